@@ -4,40 +4,28 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <cstring>
+
+#include "base/bytes.hpp"
 
 namespace stridelab::analysis {
 namespace {
 
 using trace::ScalarKind;
 
-uint64_t unsigned_value(std::span<const std::byte> bytes) {
-  uint64_t value = 0;
-  std::memcpy(&value, bytes.data(), bytes.size());
-  return value;
-}
+uint64_t unsigned_value(std::span<const std::byte> bytes) { return base::load<uint64_t>(bytes); }
 
 int64_t signed_value(std::span<const std::byte> bytes) {
   const size_t unused_bits = 64 - 8 * bytes.size();
   return static_cast<int64_t>(unsigned_value(bytes) << unused_bits) >> unused_bits;
 }
 
-float half_value(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<float>(bits & 1023);
-  float magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
 std::optional<double> scalar_value(ScalarKind scalar, std::span<const std::byte> bytes) {
   if (bytes.empty() || bytes.size() > 8) return std::nullopt;
   if (scalar == ScalarKind::signed_integer) return static_cast<double>(signed_value(bytes));
-  const uint64_t bits = unsigned_value(bytes);
-  if (scalar != ScalarKind::floating) return static_cast<double>(bits);
-  if (bytes.size() == 2) return half_value(bits);
-  if (bytes.size() == 4) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  if (bytes.size() == 8) return std::bit_cast<double>(bits);
+  if (scalar != ScalarKind::floating) return static_cast<double>(unsigned_value(bytes));
+  if (bytes.size() == 2) return static_cast<double>(base::load<_Float16>(bytes));
+  if (bytes.size() == 4) return base::load<float>(bytes);
+  if (bytes.size() == 8) return base::load<double>(bytes);
   return std::nullopt;
 }
 
@@ -86,6 +74,39 @@ std::string describe_extent(const trace::Dim3& extent) {
   return extent.y != 1 ? fmt::format("{} x {}", extent.x, extent.y) : fmt::to_string(extent.x);
 }
 
+std::string describe_extent(const trace::Call& call) {
+  std::string text = counted(call.extent.width_bytes, "byte");
+  if (call.dimensions >= 2) text = counted(call.extent.height_rows, "row") + " of " + text;
+  if (call.dimensions == 3) text = counted(call.extent.depth_slices, "slice") + " of " + text;
+  return text;
+}
+
+std::string_view past_verb(trace::EventKind kind) {
+  if (kind == trace::EventKind::atomic) return "updated";
+  return kind == trace::EventKind::load ? "read" : "wrote";
+}
+
+std::string describe_line(const trace::SourceLocation& location, const trace::SourceLocation& seen_from) {
+  return location.file == seen_from.file ? fmt::format("line {}", location.line)
+                                         : fmt::format("{}:{}", location.file, location.line);
+}
+
+std::vector<std::string> axis_nouns(const ArrayShape& shape) {
+  if (shape.rank == 1) return {"element"};
+  std::vector<std::string> nouns{"col", "row", "slice"};
+  nouns.resize(shape.rank);
+  if (is_column_major(shape)) std::ranges::reverse(nouns);
+  return nouns;
+}
+
+std::string describe_run(const ArrayShape& shape, const Position& position) {
+  if (shape.rank == 1) return describe_position(shape, position);
+  const bool by_cols = is_column_major(shape);
+  if (shape.rank == 2) return by_cols ? fmt::format("col {}", position.col) : fmt::format("row {}", position.row);
+  return by_cols ? fmt::format("row {}, col {}", position.row, position.col)
+                 : fmt::format("slice {}, row {}", position.slice, position.row);
+}
+
 std::string describe_position(const ArrayShape& shape, const Position& position) {
   if (shape.rank == 1) return fmt::format("element {}", position.col);
   const std::string cell = fmt::format("row {}, col {}", position.row, position.col);
@@ -94,6 +115,11 @@ std::string describe_position(const ArrayShape& shape, const Position& position)
 
 std::string describe_element(const trace::DeclaredType& element) {
   return element.element_name.empty() ? fmt::format("{}-byte element", element.element_bytes) : element.element_name;
+}
+
+std::string size_of(const ArrayShape& shape) {
+  const trace::DeclaredType& element = shape.element;
+  return element.element_name.empty() ? fmt::to_string(element.element_bytes) : "sizeof(" + element.element_name + ")";
 }
 
 std::string describe_type(const ArrayShape& shape) {

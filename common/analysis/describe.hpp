@@ -12,10 +12,23 @@ std::string describe_thread(const trace::Launch& launch, ThreadRef thread);
 // "16 x 8"
 std::string describe_extent(const trace::Dim3& extent);
 
+// "240 bytes", "6 rows of 40 bytes", "3 slices of 6 rows of 40 bytes"
+std::string describe_extent(const trace::Call& call);
+// "read", "wrote" or "updated"
+std::string_view past_verb(trace::EventKind kind);
+// "line 12", or "kernels.cuh:12" when seen from another file.
+std::string describe_line(const trace::SourceLocation& location, const trace::SourceLocation& seen_from);
+
+// What an array's axes are called, fastest first: "col", "row", "slice".
+std::vector<std::string> axis_nouns(const ArrayShape& shape);
+// The cells that lie together in memory with this one: "row 2", "col 3" if it is column-major, or "slice 1, row 2".
+std::string describe_run(const ArrayShape& shape, const Position& position);
 // "element 7", "row 2, col 3" or "slice 1, row 2, col 3", whatever the region.
 std::string describe_position(const ArrayShape& shape, const Position& position);
 // "float", or "4-byte element" if the type has no name.
 std::string describe_element(const trace::DeclaredType& element);
+// "sizeof(float)"
+std::string size_of(const ArrayShape& shape);
 // "float[6][10]"
 std::string describe_type(const ArrayShape& shape);
 // "6 rows x 10 cols of float"

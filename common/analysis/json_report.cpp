@@ -1,7 +1,6 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/array_finder.hpp"
-#include "analysis/layout.hpp"
 #include "analysis/report.hpp"
 
 namespace stridelab::analysis {
@@ -20,20 +19,22 @@ Json launch_json(const Run& run, size_t index) {
   const trace::Call& call = run.trace.calls[detail.call];
   const trace::Kernel& kernel = run.trace.kernels[call.launch.kernel];
   const Counters& total = run.results.launches[index].total;
+  // A timed launch was not counted, which is not the same as making no request.
+  const auto count = [&](uint64_t counter) { return detail.end.timing ? Json() : Json(counter); };
   Json json{{"kernel", kernel.name},
             {"grid", triple(call.launch.grid)},
             {"block", triple(call.launch.block)},
-            {"load_requests", total.load_requests},
-            {"load_sectors", total.load_sectors},
-            {"store_requests", total.store_requests},
-            {"store_sectors", total.store_sectors},
-            {"load_bank_conflicts", total.load_bank_conflicts},
-            {"store_bank_conflicts", total.store_bank_conflicts},
-            {"load_bytes", total.load_bytes},
-            {"store_bytes", total.store_bytes},
-            {"shared_load_requests", total.shared_load_requests},
-            {"shared_store_requests", total.shared_store_requests},
-            {"atomic_requests", total.atomic_requests},
+            {"load_requests", count(total.load_requests)},
+            {"load_sectors", count(total.load_sectors)},
+            {"store_requests", count(total.store_requests)},
+            {"store_sectors", count(total.store_sectors)},
+            {"load_bank_conflicts", count(total.load_bank_conflicts)},
+            {"store_bank_conflicts", count(total.store_bank_conflicts)},
+            {"load_bytes", count(total.load_bytes)},
+            {"store_bytes", count(total.store_bytes)},
+            {"shared_load_requests", count(total.shared_load_requests)},
+            {"shared_store_requests", count(total.shared_store_requests)},
+            {"atomic_requests", count(total.atomic_requests)},
             {"optimized", kernel.optimized},
             {"dropped_events", detail.dropped_events}};
   json.update(place(call.location));

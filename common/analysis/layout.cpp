@@ -45,6 +45,8 @@ int64_t last_cell_offset(const ArrayShape& shape) {
 
 uint64_t cell_count(const ArrayShape& shape) { return shape.slices.extent * shape.rows.extent * shape.cols.extent; }
 
+bool has_padding(const ArrayShape& shape) { return cell_count(shape) * shape.element.element_bytes < shape.size_bytes; }
+
 bool is_column_major(const ArrayShape& shape) {
   if (shape.rank < 2) return false;
   const Axis& first = shape.rank == 2 ? shape.rows : shape.slices;

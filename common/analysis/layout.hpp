@@ -23,6 +23,7 @@ int64_t last_cell_offset(const ArrayShape& shape);
 
 uint64_t cell_count(const ArrayShape& shape);
 bool is_column_major(const ArrayShape& shape);
+bool has_padding(const ArrayShape& shape);
 // As many as the rank.
 std::vector<Axis> axes_fastest_first(const ArrayShape& shape);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "analysis/checks/checks.hpp"
@@ -11,7 +10,7 @@
 #include "analysis/core/detail_keeper.hpp"
 #include "analysis/explain/review.hpp"
 #include "analysis/explain/shapes.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 #include "analysis/validation.hpp"
 #include "trace/stream.hpp"
 
@@ -31,7 +30,6 @@ class Recorder::Pipeline {
   void operator()(trace::EventBatch&& batch);
   void operator()(trace::LaunchEnd&& end);
 
-  [[nodiscard]] const trace::Trace& trace() const { return program_.trace; }
   Run finish(Ending ending);
 
  private:
@@ -146,12 +144,27 @@ void Recorder::Pipeline::state_gaps() {
   } else if (!trace.reached_exit) {
     leave_incomplete("The program ended without reaching exit(), so its last calls may be missing.");
   }
-  const auto lost = [](const trace::LaunchDetail& launch) { return launch.end.events_lost; };
+  // With nothing at all brought back, it was not the buffer.
+  const auto vanished = [](const trace::LaunchDetail& launch) {
+    return launch.end.events_lost && launch.end.event_count == 0 && !launch.end.error.empty();
+  };
+  if (const auto first = std::ranges::find_if(trace.launches, vanished); first != trace.launches.end()) {
+    leave_incomplete(
+        fmt::format("The card ended {} before its recording could be fetched, so counters and checks missed its "
+                    "accesses. The CPU back end can show them.",
+                    trace.calls[first->call].function));
+  }
+  const auto lost = [&](const trace::LaunchDetail& launch) { return launch.end.events_lost && !vanished(launch); };
   if (const auto first = std::ranges::find_if(trace.launches, lost); first != trace.launches.end()) {
     leave_incomplete(fmt::format(
         "The GPU's recording buffer overflowed in {} of the launches, first in {}, so counters and checks missed "
         "accesses. Raise the size of the buffer, or use smaller arrays.",
         std::ranges::count_if(trace.launches, lost), trace.calls[first->call].function));
+  }
+  if (std::ranges::any_of(trace.launches, [](const auto& launch) { return launch.end.timing.has_value(); })) {
+    results_.omissions.emplace_back(
+        "Timed kernels are not recorded, so their accesses were neither counted nor checked. Run without --time for "
+        "that.");
   }
   for (std::string& sentence : detail_keeper_.omissions(trace)) results_.omissions.push_back(std::move(sentence));
 }
@@ -169,7 +182,13 @@ Run Recorder::Pipeline::finish(Ending ending) {
 
   results_.arrays = shape_clues_.infer();
   Review review(program_, results_);
-  apply_overrides(options_.shapes, results_.arrays, review);
+  for (const ShapeOverride& wanted : options_.shapes) {
+    try {
+      apply_shape_override(wanted, results_.arrays);
+    } catch (const std::invalid_argument& refusal) {
+      review.add({.finding = {.kind = "shape", .severity = Severity::note, .message = refusal.what()}});
+    }
+  }
   for (const auto& check : checks_) check->report(review);
   results_.findings = review.conclude();
   return {std::move(trace), std::move(results_)};
@@ -182,24 +201,5 @@ Recorder::~Recorder() = default;
 void Recorder::add(trace::Record&& record) { std::visit(*pipeline_, std::move(record)); }
 
 Run Recorder::finish(Ending ending) { return pipeline_->finish(std::move(ending)); }
-
-std::vector<std::string> Recorder::source_names() const {
-  const trace::Trace& trace = pipeline_->trace();
-  std::set<std::string> names;
-  const auto add_all = [&](const trace::SourceLocation& location, const std::vector<trace::SourceLocation>& others) {
-    names.insert(location.file);
-    for (const trace::SourceLocation& other : others) names.insert(other.file);
-  };
-  for (const trace::Allocation& allocation : trace.allocations) names.insert(allocation.location.file);
-  for (const trace::Call& call : trace.calls) add_all(call.location, call.callers);
-  for (const trace::Kernel& kernel : trace.kernels) {
-    add_all(kernel.location, kernel.helper_lines);
-    for (const trace::Site& site : kernel.sites) add_all(site.location, site.callers);
-  }
-  if (trace.crash) add_all(trace.crash->location, trace.crash->callers);
-  if (trace.stop) names.insert(trace.stop->location.file);
-  std::erase_if(names, [](const std::string& name) { return !trace::is_user_file(name); });
-  return {names.begin(), names.end()};
-}
 
 }  // namespace stridelab::analysis

@@ -36,9 +36,6 @@ class Recorder {
   // Throws trace::FormatError if the record refers to something that has not come; finish() still works after that.
   void add(trace::Record&& record);
 
-  // The user's files that the records have mentioned, for Ending::sources.
-  [[nodiscard]] std::vector<std::string> source_names() const;
-
   // Call once. The records may have stopped anywhere, even inside a launch.
   Run finish(Ending ending);
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "analysis/describe.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -30,13 +31,11 @@ std::string heading(const Run& run, const trace::SourceLocation& location, std::
 std::string quoted_line(const Run& run, const trace::SourceLocation& location) {
   const auto source = std::ranges::find(run.trace.sources, location.file, &trace::SourceFile::name);
   if (source == run.trace.sources.end() || location.line == 0) return {};
-  auto lines = std::views::split(source->text, '\n') | std::views::drop(location.line - 1);
-  if (lines.begin() == lines.end()) return {};
-  std::string text((*lines.begin()).begin(), (*lines.begin()).end());
+  const std::vector<std::string_view> lines = base::split_lines(source->text);
+  if (location.line > lines.size()) return {};
+  std::string text(lines[location.line - 1]);
   std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
-  text.erase(0, text.find_first_not_of(' '));
-  text.erase(text.find_last_not_of(' ') + 1);
-  return fmt::format("{}{:>4} | {}\n", indent, location.line, text);
+  return fmt::format("{}{:>4} | {}\n", indent, location.line, base::trim(text));
 }
 
 std::string wrapped(std::string_view paragraph, size_t width_columns) {
@@ -109,10 +108,10 @@ size_t count_findings(const Results& results, Severity severity) {
 }
 
 int exit_status(const Run& run) {
-  if (run.trace.stop) return 3;
+  if (run.trace.stop) return trace::stopped_status;
   const bool failed = run.trace.exit_code != 0 || run.trace.crash || count_findings(run.results, Severity::error) != 0;
   if (failed) return 1;
-  return run.results.complete ? 0 : 3;
+  return run.results.complete ? 0 : trace::stopped_status;
 }
 
 std::string finding_text(const Run& run, const Finding& finding, const TextStyle& style) {
@@ -126,8 +125,8 @@ std::string finding_text(const Run& run, const Finding& finding, const TextStyle
   text += fmt::format("{} [{}]\n", headline, finding.kind);
   text += quoted_line(run, finding.location);
   text += wrapped(message.substr(std::min(full_stop + 2, message.size())), style.width_columns);
-  for (const auto line : std::views::split(finding.picture, '\n')) {
-    if (!line.empty()) text += fmt::format("{0}{0}{1}\n", indent, std::string_view(line.begin(), line.end()));
+  for (const std::string_view line : base::split_lines(finding.picture)) {
+    if (!line.empty()) text += fmt::format("{0}{0}{1}\n", indent, line);
   }
   return finding.severity == Severity::note ? text : text + related_lines(run, finding);
 }

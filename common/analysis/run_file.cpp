@@ -9,8 +9,8 @@
 #include <memory>
 
 #include "analysis/validation.hpp"
+#include "base/files.hpp"
 #include "trace/document.hpp"
-#include "trace/files.hpp"
 
 namespace stridelab::trace {
 
@@ -145,7 +145,7 @@ Run read_compressed(std::string_view body) {
 
 // Looks at the start alone, so that a huge file of another kind is refused at once.
 Header read_header(const std::filesystem::path& path) {
-  const std::string start = trace::read_file(path, sizeof(Header));
+  const std::string start = base::read_file(path, sizeof(Header));
   if (start.empty() || !magic.starts_with(std::string_view(start).substr(0, magic.size()))) {
     refuse(Cause::not_a_trace, path, "is not a Stridelab trace; make one with --trace FILE");
   }
@@ -172,7 +172,7 @@ void save_run(const Run& run, const std::filesystem::path& path) {
   header.header_checksum = checksum_of(header);
   std::memcpy(file.data(), &header, sizeof header);
   try {
-    trace::write_atomically(path, file);
+    base::write_atomically(path, file);
   } catch (const std::system_error& error) {
     throw RunFileError(Cause::inaccessible, error.what());
   }
@@ -181,7 +181,7 @@ void save_run(const Run& run, const std::filesystem::path& path) {
 Run load_run(const std::filesystem::path& path) {
   try {
     const Header header = read_header(path);
-    const std::string file = trace::read_file(path);
+    const std::string file = base::read_file(path);
     const std::string_view body = std::string_view(file).substr(std::min(sizeof(Header), file.size()));
     if (body.size() < header.body_bytes) {
       refuse(Cause::truncated, path,

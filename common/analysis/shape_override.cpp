@@ -4,11 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
+#include <set>
 #include <stdexcept>
 
 #include "analysis/describe.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -45,20 +46,13 @@ constexpr auto named_types = std::to_array<NamedType>({
     {"double2", floating, 8, 2},
 });
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (const auto part : std::views::split(text, separator)) parts.emplace_back(part.begin(), part.end());
-  return parts;
-}
-
 [[noreturn]] void refuse(std::string_view text, const std::string& cause) {
   throw std::invalid_argument(fmt::format("'{}' is no shape: {}. Write it like d_a=6x10:float.", text, cause));
 }
 
 uint64_t parse_count(std::string_view digits, std::string_view whole) {
-  uint32_t count = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  if (error != std::errc() || end != digits.data() + digits.size() || count == 0) {
+  const uint32_t count = base::parse_number<uint32_t>(digits).value_or(0);
+  if (count == 0) {
     refuse(whole, fmt::format("'{}' is not a whole number from 1 to {}", digits, UINT32_MAX));
   }
   return count;
@@ -95,9 +89,10 @@ ShapeOverride parse_shape_override(std::string_view text) {
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos || equals == 0) refuse(text, "it does not start with an array's name and '='");
   ShapeOverride wanted{std::string(text.substr(0, equals))};
-  const std::vector<std::string_view> parts = split(text.substr(equals + 1), ':');
+  const std::vector<std::string_view> parts = base::split(text.substr(equals + 1), ':');
   if (parts.empty() || parts[0].empty()) refuse(text, "it gives no size");
-  for (const std::string_view digits : split(parts[0], 'x')) wanted.extents.push_back(parse_count(digits, text));
+  for (const std::string_view digits : base::split(parts[0], 'x')) wanted.extents.push_back(parse_count(digits, text));
+  if (parts[0].ends_with('x') || text.ends_with(':')) refuse(text, "a part of it is missing");
   if (wanted.extents.size() > 3) refuse(text, "it has more than three dimensions");
 
   for (const std::string_view part : parts | std::views::drop(1)) {
@@ -147,6 +142,26 @@ void apply_shape_override(const ShapeOverride& wanted, ArrayShape& shape) {
   changed.guessed = false;
   changed.evidence = "as you set it";
   shape = std::move(changed);
+}
+
+void apply_shape_override(const ShapeOverride& wanted, std::vector<ArrayShape>& arrays) {
+  constexpr size_t most_names_listed = 20;
+  bool applied = false;
+  std::string refusal;
+  std::set<std::string> names;
+  for (ArrayShape& shape : arrays) {
+    if (names.size() < most_names_listed) names.insert(shape.name);
+    if (shape.name != wanted.name) continue;
+    try {
+      apply_shape_override(wanted, shape);
+      applied = true;
+    } catch (const std::invalid_argument& error) {
+      refusal = error.what();
+    }
+  }
+  if (applied) return;
+  if (refusal.empty()) refusal = fmt::format("No array has that name; there are: {}.", fmt::join(names, ", "));
+  throw std::invalid_argument(fmt::format("The shape given for {} was not used. {}", wanted.name, refusal));
 }
 
 }  // namespace stridelab::analysis

@@ -23,5 +23,7 @@ std::optional<trace::DeclaredType> element_type(std::string_view name);
 
 // Ignores the name. Throws std::invalid_argument, leaving `shape` as it was, if the array is too small.
 void apply_shape_override(const ShapeOverride& wanted, ArrayShape& shape);
+// To every array of its name that is large enough. Throws std::invalid_argument if there is none.
+void apply_shape_override(const ShapeOverride& wanted, std::vector<ArrayShape>& arrays);
 
 }  // namespace stridelab::analysis

@@ -12,11 +12,8 @@ namespace {
 // Beyond any real memory, and small enough that sums of sizes cannot overflow.
 constexpr uint64_t max_size_bytes = uint64_t{1} << 48;
 constexpr uint64_t max_shared_bytes = uint64_t{1} << 24;
-constexpr uint64_t max_block_threads = 1024;
 
-void require(bool holds, const char* what) {
-  if (!holds) throw trace::FormatError(what);
-}
+using trace::require;
 
 double product(uint64_t first, uint64_t second, uint64_t third) {
   return static_cast<double>(first) * static_cast<double>(second) * static_cast<double>(third);
@@ -117,9 +114,7 @@ void validate(const trace::Call& call, const trace::Trace& trace) {
   for (const trace::Endpoint* end : {&call.destination, &call.source}) {
     require(end->allocation == trace::none || end->allocation < trace.allocations.size(),
             "a call refers to a missing allocation");
-    if (end->allocation == trace::none ||
-        (call.kind != trace::CallKind::copy && call.kind != trace::CallKind::memset) || !call.error.empty())
-      continue;
+    if (end->allocation == trace::none || !call.is_transfer() || !call.error.empty()) continue;
     require(end->address - trace.allocations[end->allocation].address + max_size_bytes <= 2 * max_size_bytes,
             "a call is far from its allocation");
   }
@@ -132,8 +127,9 @@ void validate(const trace::Call& call, const trace::Trace& trace) {
           "a launch refers to a missing kernel");
   if (!starts_kernel(call)) return;
   const double threads = product(launch.block.x, launch.block.y, launch.block.z);
-  require(threads >= 1 && threads <= max_block_threads && launch.grid.y <= UINT16_MAX && launch.grid.z <= UINT16_MAX &&
-              launch.grid.count() != 0 && launch.dynamic_shared_bytes <= max_shared_bytes,
+  require(threads >= 1 && threads <= trace::max_block_threads && launch.grid.y <= UINT16_MAX &&
+              launch.grid.z <= UINT16_MAX && launch.grid.count() != 0 &&
+              launch.dynamic_shared_bytes <= max_shared_bytes,
           "a launch has an impossible size");
 }
 

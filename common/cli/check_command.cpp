@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
 #include "analysis/run_file.hpp"
-#include "cli/grading_options.hpp"
+#include "base/files.hpp"
+#include "cli/interruption.hpp"
+#include "cli/options.hpp"
 #include "cli/presentation.hpp"
 #include "cli/terminal.hpp"
 #include "course/grade_reports.hpp"
-#include "runner/files.hpp"
 #include "runner/paths.hpp"
 
 namespace stridelab::cli {
@@ -49,8 +50,8 @@ class CheckCommand : public Command {
       return course::grade(lesson, attempt_, grade_options_, interruption.token());
     }();
     fmt::print(stderr, "{}", course::format_grade(grade, error_stream_style()));
-    if (!report_.empty()) runner::write_atomically(report_, course::json_grade(lesson, attempt_, grade));
-    if (!junit_.empty()) runner::write_atomically(junit_, course::junit_grade(lesson, attempt_, grade));
+    if (!report_.empty()) base::write_atomically(report_, course::json_grade(lesson, attempt_, grade));
+    if (!junit_.empty()) base::write_atomically(junit_, course::junit_grade(lesson, attempt_, grade));
     if (grade.run && !trace_.empty()) analysis::save_run(*grade.run, trace_);
     if (grade.run && presentation_.wants_pictures()) {
       presentation_.draw(viewer::SavedSubject{std::make_shared<analysis::Run>(std::move(*grade.run))});

@@ -1,14 +1,15 @@
 // Tries each thing that Stridelab needs, and says what to do about any that does not work.
 #include <fmt/format.h>
 
+#include "base/environment.hpp"
+#include "base/process.hpp"
+#include "base/temporary_folder.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/graphics.hpp"
-#include "gpu/gpu_device.hpp"
-#include "runner/files.hpp"
+#include "gpu/probe.hpp"
+#include "runner/compile/toolkit.hpp"
 #include "runner/paths.hpp"
-#include "runner/process.hpp"
-#include "runner/text.hpp"
-#include "runner/toolkit.hpp"
 
 namespace stridelab::cli {
 namespace {
@@ -28,17 +29,15 @@ int main() {
 
 void print(std::string_view subject, std::string_view state, std::string_view advice = {}) {
   fmt::print("{:<10}{}\n", subject, state);
-  for (const std::string_view line : runner::split(advice, '\n')) fmt::print("{:<10}-> {}\n", "", line);
+  for (const std::string_view line : base::split(advice, '\n')) fmt::print("{:<10}-> {}\n", "", line);
   std::fflush(stdout);
 }
-
-std::string cuda_name(int version) { return fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10); }
 
 int toolkit_version(const analysis::Run& trial) { return std::stoi(trial.trace.output); }
 
 // The trial's run on the CPU, if the toolkit can build it.
 viewer::SharedRun check_toolkit() {
-  const runner::TemporaryFolder folder;
+  const base::TemporaryFolder folder;
   runner::Toolkit toolkit;
   try {
     toolkit = runner::find_toolkit();
@@ -60,7 +59,7 @@ viewer::SharedRun check_toolkit() {
               "\nset STRIDELAB_NVCC to the nvcc of CUDA 12 or 13");
     return nullptr;
   }
-  print("toolkit", fmt::format("ok: {}, {}", cuda_name(toolkit_version(*run)), compilers));
+  print("toolkit", fmt::format("ok: {}, {}", gpu::cuda_name(toolkit_version(*run)), compilers));
   return run;
 }
 
@@ -68,7 +67,7 @@ void check_card(int cuda_version) {
   using State = gpu::Probe::State;
   const gpu::Probe probe = gpu::probe(cuda_version);
   if (probe.state == State::usable || probe.state == State::no_card || probe.state == State::card_too_old) {
-    print("driver", probe.driver_version != 0 ? "ok: supports " + cuda_name(probe.driver_version) : "installed");
+    print("driver", probe.driver_version != 0 ? "ok: supports " + gpu::cuda_name(probe.driver_version) : "installed");
   } else {
     print("driver", probe.problem, probe.remedy);
   }
@@ -90,20 +89,19 @@ void check_display() {
     print("display", "none: DISPLAY and WAYLAND_DISPLAY are not set",
           "use --png, --gif or --trace; for a window, log in at a desktop or with `ssh -X`");
   } else {
-    const char* x11 = std::getenv("DISPLAY");
-    print("display", x11 != nullptr && *x11 != '\0' ? fmt::format("X11 {}", x11)
-                                                    : fmt::format("Wayland {}", std::getenv("WAYLAND_DISPLAY")));
+    const std::string x11 = base::environment_variable("DISPLAY");
+    print("display", x11.empty() ? "Wayland " + base::environment_variable("WAYLAND_DISPLAY") : "X11 " + x11);
   }
 }
 
 void check_pictures(const viewer::SharedRun& run) {
   try {
-    const runner::TemporaryFolder folder;
+    const base::TemporaryFolder folder;
     cli::write_png(viewer::SavedSubject{run != nullptr ? run : std::make_shared<analysis::Run>()}, {},
                    folder.path() / "trial.png");
     print("pictures", "ok: OpenGL draws without a display");
   } catch (const Failure& failure) {
-    print("pictures", runner::split(failure.what(), '\n').front(),
+    print("pictures", base::split(failure.what(), '\n').front(),
           "install Mesa (Debian and Ubuntu: libegl-mesa0 libgl1-mesa-dri); without root, `./stridelab ... --png FILE` "
           "in the checkout fetches it");
   }

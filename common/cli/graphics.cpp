@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include "base/environment.hpp"
 #include "cli/command.hpp"
 #include "cli/window_module/entry_points.hpp"
 #include "runner/paths.hpp"
@@ -13,11 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path module_file() { return runner::library_folder() / "libstridelab_window.so"; }
-
-bool is_set(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
 
 const EntryPoints& load() {
   if (!has_graphics()) {
@@ -54,7 +50,10 @@ void with_exit_status(const Draw& draw) {
 
 bool has_graphics() { return fs::exists(module_file()); }
 
-bool can_open_window() { return (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && has_graphics(); }
+bool can_open_window() {
+  return !(base::environment_variable("DISPLAY") + base::environment_variable("WAYLAND_DISPLAY")).empty() &&
+         has_graphics();
+}
 
 void open_window(const viewer::Subject& subject, const viewer::ViewOptions& options) {
   with_exit_status([&] { load().open_window(subject, options); });

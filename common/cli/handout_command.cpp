@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/graphics.hpp"
-#include "cli/run_settings.hpp"
+#include "cli/options.hpp"
 #include "runner/paths.hpp"
 
 namespace stridelab::cli {

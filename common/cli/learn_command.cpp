@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/grading_options.hpp"
 #include "cli/graphics.hpp"
 #include "cli/learn_terminal.hpp"
-#include "runner/paths.hpp"
+#include "cli/options.hpp"
 
 namespace stridelab::cli {
 namespace {
@@ -19,8 +18,7 @@ class LearnCommand : public Command {
   }
 
   ExitStatus run() override {
-    course::Catalogue catalogue = course::load_catalogue(runner::lessons_folder(), course_file_);
-    for (const std::string& problem : catalogue.problems) fmt::print(stderr, "stridelab: {}\n", problem);
+    course::Catalogue catalogue = load_course(course_file_);
     const std::string first = name_.empty() ? "" : include_lesson(catalogue);
     course::Workbook workbook(catalogue, folder_);
     if (!first.empty()) workbook.select(workbook.find(first).value());

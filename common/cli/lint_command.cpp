@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "analysis/describe.hpp"
-#include "cli/grading_options.hpp"
+#include "cli/options.hpp"
 #include "course/catalogue.hpp"
 #include "course/lint.hpp"
 #include "runner/paths.hpp"

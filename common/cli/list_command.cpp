@@ -1,21 +1,14 @@
-// `stridelab list`, and plain `stridelab`, which lists the course where it cannot open it.
+// `stridelab list`, and plain `stridelab`, which prints the same table where it cannot open the course.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
+#include "cli/options.hpp"
 #include "cli/presentation.hpp"
-#include "cli/run_settings.hpp"
-#include "runner/paths.hpp"
 
 namespace stridelab::cli {
 namespace {
-
-course::Catalogue load_course(const std::filesystem::path& course_file) {
-  course::Catalogue catalogue = course::load_catalogue(runner::lessons_folder(), course_file);
-  for (const std::string& problem : catalogue.problems) fmt::print(stderr, "stridelab: {}\n", problem);
-  return catalogue;
-}
 
 void print_json(const course::Catalogue& catalogue) {
   using Json = nlohmann::ordered_json;

@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "analysis/run_file.hpp"
-#include "cli/run_settings.hpp"
+#include "base/files.hpp"
+#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "cli/values.hpp"
-#include "runner/files.hpp"
 
 namespace stridelab::cli {
 namespace {
@@ -17,7 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 using Text = const std::string&;
 
-constexpr const char* results_group = "Results";
 constexpr const char* picture_group = "What the window or picture shows";
 
 Option view_option(std::string name, std::string value_name, std::string help, decltype(Option::target) target) {
@@ -32,20 +28,6 @@ void read_size(Text text, viewer::ViewOptions& view) {
 }
 
 }  // namespace
-
-Option output_option(std::string name, std::string value_name, std::string help, fs::path& target) {
-  const auto read = [&target](Text text) {
-    constexpr std::array source_extensions{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp"};
-    target = text;
-    // Most likely the option's value was forgotten, and it has taken a source file's name.
-    if (std::ranges::count(source_extensions, target.extension()) != 0) {
-      throw std::invalid_argument(fmt::format("{} is a source file's name, and would be overwritten", text));
-    }
-    if (!target.has_filename() || fs::is_directory(target))
-      throw std::invalid_argument(fmt::format("'{}' is not a file's name", text));
-  };
-  return {std::move(name), std::move(value_name), std::move(help), read, false, results_group};
-}
 
 std::vector<Option> Presentation::picture_options() {
   return {
@@ -99,13 +81,13 @@ ExitStatus Presentation::show_failure(const runner::Build& build) const {
   for (const runner::CompileError& error : build.errors) {
     nothing.results.findings.push_back({.kind = "compile-error", .location = error.location, .message = error.message});
   }
-  runner::write_atomically(report_, analysis::json_report(nothing));
+  base::write_atomically(report_, analysis::json_report(nothing));
   return status;
 }
 
 ExitStatus Presentation::show(const analysis::Run& run, const viewer::Subject& subject) const {
   fmt::print(stderr, "{}", analysis::terminal_report(run, error_stream_style()));
-  if (!report_.empty()) runner::write_atomically(report_, analysis::json_report(run));
+  if (!report_.empty()) base::write_atomically(report_, analysis::json_report(run));
   if (!trace_.empty()) analysis::save_run(run, trace_);
   if (!is_headless() && !can_open_window()) {
     fmt::print(stderr, "stridelab: {}\n",

@@ -6,9 +6,6 @@
 
 namespace stridelab::cli {
 
-// An option that names a file to write. It refuses a folder, and the name of a source file.
-Option output_option(std::string name, std::string value_name, std::string help, std::filesystem::path& target);
-
 class Presentation {
  public:
   std::vector<Option> options();

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "cli/interruption.hpp"
+#include "cli/options.hpp"
 #include "cli/presentation.hpp"
 #include "cli/run_settings.hpp"
 #include "cli/terminal.hpp"

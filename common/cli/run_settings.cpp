@@ -1,5 +1,6 @@
 #include "cli/run_settings.hpp"
 
+#include "cli/options.hpp"
 #include "cli/values.hpp"
 
 namespace stridelab::cli {
@@ -43,13 +44,6 @@ std::vector<Option> recording_limits(runner::RunOptions& run) {
       });
 }
 
-runner::Backend parse_backend(Text text) {
-  if (text == "auto") return runner::Backend::automatic;
-  if (text == "cpu") return runner::Backend::cpu;
-  if (text == "gpu") return runner::Backend::gpu;
-  throw std::invalid_argument("'" + text + "' is not auto, cpu or gpu");
-}
-
 }  // namespace
 
 std::vector<Option> RunSettings::options() {
@@ -75,25 +69,6 @@ runner::RunOptions RunSettings::run_options() const {
     options.backend = runner::Backend::gpu;
   }
   return options;
-}
-
-Option backend_option(runner::Backend& backend) {
-  return {"--backend", "auto|cpu|gpu", "Where kernels run; auto takes a usable GPU, or else the CPU",
-          [&](Text text) { backend = parse_backend(text); }};
-}
-
-Option shape_option(std::vector<analysis::ShapeOverride>& shapes) {
-  return {"--shape", "NAME=SHAPE", "An array's shape: [[SLICESx]ROWSx]COLS[:TYPE][:column-major][:pitch=BYTES]",
-          [&](Text text) { shapes.push_back(analysis::parse_shape_override(text)); }};
-}
-
-Option course_option(std::filesystem::path& course_file) {
-  return {"--course", "FILE", "A course file, which picks and orders the lessons", &course_file};
-}
-
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
 }
 
 }  // namespace stridelab::cli

@@ -19,11 +19,4 @@ class RunSettings {
   bool optimized_ = false;
 };
 
-Option backend_option(runner::Backend& backend);
-Option shape_option(std::vector<analysis::ShapeOverride>& shapes);
-Option course_option(std::filesystem::path& course_file);
-
-// Appends the second to the first.
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
-
 }  // namespace stridelab::cli

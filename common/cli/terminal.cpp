@@ -8,38 +8,15 @@
 #include <chrono>
 #include <utility>
 
+#include "base/environment.hpp"
+
 namespace stridelab::cli {
-
-// With `| head`, it is the program that should get SIGPIPE. Unlike SIG_IGN, a handler is not passed on to it.
-Interruption::Interruption() : earlier_on_pipe_(std::signal(SIGPIPE, [](int) {})) {
-  sigemptyset(&signals_);
-  sigaddset(&signals_, SIGTERM);
-  for (const int number : {SIGINT, SIGHUP}) {
-    // `nohup` and `&` have them ignored.
-    if (struct sigaction action{}; sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
-      sigaddset(&signals_, number);
-  }
-  pthread_sigmask(SIG_BLOCK, &signals_, &earlier_mask_);
-  listener_ = std::jthread([this](const std::stop_token& leaving) {
-    for (int number = 0; sigwait(&signals_, &number) == 0 && !leaving.stop_requested();) {
-      if (!stop_.request_stop()) _exit(128 + number);  // the user has asked twice
-    }
-  });
-}
-
-Interruption::~Interruption() {
-  listener_.request_stop();
-  pthread_kill(listener_.native_handle(), SIGTERM);  // NOLINT(bugprone-bad-signal-to-kill-thread): sigwait() takes it
-  listener_.join();
-  std::signal(SIGPIPE, earlier_on_pipe_);
-  pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr);
-}
 
 analysis::TextStyle error_stream_style() {
   analysis::TextStyle style;
   if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
-    const char* terminal = std::getenv("TERM");
-    style.color = std::getenv("NO_COLOR") == nullptr && terminal != nullptr && terminal != std::string_view("dumb");
+    style.color =
+        base::environment_variable("NO_COLOR").empty() && base::environment_variable("TERM", "dumb") != "dumb";
     if (size.ws_col != 0) style.width_columns = std::clamp<size_t>(size.ws_col, 60, 120);
   }
   return style;

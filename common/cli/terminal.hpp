@@ -1,31 +1,10 @@
 // Runs that the user watches in a terminal.
 #pragma once
 
-#include <csignal>
-#include <thread>
-
 #include "analysis/report.hpp"
 #include "runner/run.hpp"
 
 namespace stridelab::cli {
-
-// While one lives, Ctrl-C, SIGTERM and SIGHUP request a stop, so that what was recorded is still reported. Make it
-// before any other thread.
-class Interruption {
- public:
-  Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  ~Interruption();
-
-  [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
-
- private:
-  void (*earlier_on_pipe_)(int);
-  sigset_t signals_{}, earlier_mask_{};
-  std::stop_source stop_;
-  std::jthread listener_;
-};
 
 // Colour and width for standard error.
 analysis::TextStyle error_stream_style();

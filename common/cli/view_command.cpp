@@ -1,21 +1,10 @@
-#include <fmt/format.h>
 
 #include "analysis/run_file.hpp"
+#include "cli/options.hpp"
 #include "cli/presentation.hpp"
-#include "cli/run_settings.hpp"
 
 namespace stridelab::cli {
 namespace {
-
-void reshape(const analysis::ShapeOverride& wanted, std::vector<analysis::ArrayShape>& arrays) {
-  bool found = false;
-  for (analysis::ArrayShape& array : arrays) {
-    if (array.name != wanted.name) continue;
-    analysis::apply_shape_override(wanted, array);
-    found = true;
-  }
-  if (!found) throw Failure(ExitStatus::bad_input, fmt::format("--shape: this run has no array named {}", wanted.name));
-}
 
 class ViewCommand : public Command {
  public:
@@ -26,7 +15,7 @@ class ViewCommand : public Command {
 
   ExitStatus run() override {
     const auto saved = std::make_shared<analysis::Run>(analysis::load_run(file_));
-    for (const analysis::ShapeOverride& shape : shapes_) reshape(shape, saved->results.arrays);
+    for (const analysis::ShapeOverride& shape : shapes_) analysis::apply_shape_override(shape, saved->results.arrays);
     return presentation_.show(*saved, viewer::SavedSubject{saved});
   }
 

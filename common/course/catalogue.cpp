@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "course/manifest/table.hpp"
-#include "runner/build.hpp"
+#include "runner/compile/build.hpp"
 
 namespace stridelab::course {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <span>
 #include <utility>
+
+#include "base/text.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -108,10 +108,9 @@ class Evaluator {
 
   template <class T>
   [[nodiscard]] Number literal(const std::string& word) const {
-    T value{};
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (error != std::errc() || end != word.data() + word.size()) fail(fmt::format("'{}' is not a number", word));
-    return value;
+    const std::optional<T> value = base::parse_number<T>(word);
+    if (!value) fail(fmt::format("'{}' is not a number", word));
+    return *value;
   }
 
   Number variable(const std::string& name) {

@@ -22,10 +22,7 @@ Fact find_fact(std::string_view name, std::initializer_list<std::pair<std::strin
 }
 
 Fact array_fact(const ArrayShape& array, std::string_view name) {
-  // From the axis that varies fastest to the slowest.
-  std::vector<analysis::Axis> axes = {array.cols, array.rows, array.slices};
-  axes.resize(array.rank);
-  if (analysis::is_column_major(array)) std::ranges::reverse(axes);
+  const std::vector<analysis::Axis> axes = analysis::axes_fastest_first(array);
   const auto stride_bytes = [&](size_t axis) {
     return axis < axes.size() ? axes[axis].stride_bytes : array.size_bytes;
   };

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "course/markdown.hpp"
-#include "runner/text.hpp"
+#include "base/text.hpp"
+#include "course/markup.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -19,7 +19,7 @@ std::string_view verdict_name(Grade::Verdict verdict) {
 
 std::string indented(std::string_view text) {
   std::string result;
-  for (const std::string_view line : runner::split(text, '\n')) {
+  for (const std::string_view line : base::split(text, '\n')) {
     if (!line.empty()) result += fmt::format("  {}\n", line);
   }
   return result;
@@ -34,7 +34,7 @@ std::string fault_text(const Fault& fault) {
 // Learners debug with printf. The harness's verdict comes last, so that is the end to keep.
 std::string output_text(std::string_view output) {
   constexpr size_t max_lines = 24, max_line_bytes = 200;
-  const std::vector<std::string_view> lines = runner::split(output, '\n');
+  const std::vector<std::string_view> lines = base::split(output, '\n');
   if (lines.empty()) return {};
   const size_t skipped = lines.size() - std::min(lines.size(), max_lines);
   std::string text = skipped == 0 ? "\nThe program printed:\n" : "\nThe program's last lines were:\n";

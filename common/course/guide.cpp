@@ -91,16 +91,14 @@ class StepResolver {
     if (selects_threads()) threads.block = linear(step_.block.value_or(Coordinates{}), launch.grid, "block");
     if (step_.thread) threads.thread = linear(*step_.thread, launch.block, "thread");
     if (step_.warp) {
-      const auto warps = static_cast<uint32_t>((launch.block.count() + trace::warp_lanes - 1) / trace::warp_lanes);
-      threads.warp = linear({*step_.warp}, {warps}, "warp");
+      threads.warp = linear({*step_.warp}, {launch.block.warp_count()}, "warp");
     }
     return threads;
   }
 
   template <class Located>
   [[nodiscard]] bool is_on_line(const Located& located) const {
-    const trace::SourceLocation line{source_name(), step_.at.line};
-    return located.location == line || std::ranges::count(located.callers, line) != 0;
+    return trace::passes_through(located, {source_name(), step_.at.line});
   }
 
   [[nodiscard]] std::vector<Moment> moments_on_line() const {

@@ -6,14 +6,16 @@
 #include <cctype>
 #include <ranges>
 
+#include "analysis/array_finder.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/report.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "course/facts.hpp"
 #include "course/markdown.hpp"
+#include "course/markup.hpp"
 #include "course/run_cache.hpp"
-#include "runner/files.hpp"
 #include "runner/paths.hpp"
-#include "runner/text.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -53,9 +55,8 @@ std::string file_stem(const Catalogue& catalogue, size_t index) {
 }
 
 std::string listing(std::string_view source) {
-  if (source.ends_with('\n')) source.remove_suffix(1);
   std::string lines;
-  for (const std::string_view line : runner::split(source, '\n')) {
+  for (const std::string_view line : base::split(source, '\n')) {
     lines += html("<span>{}</span>\n", line);
   }
   return "<pre class=\"listing\"><code>" + lines + "</code></pre>\n";
@@ -80,7 +81,7 @@ std::string finding_html(const analysis::Finding& finding) {
 std::string exercise_html(const Lesson& lesson) {
   const Exercise& exercise = *lesson.exercise;
   std::string body = "<h2>Exercise</h2>\n" + markdown_to_html(exercise.task);
-  body += listing(runner::read_text(exercise.starter));
+  body += listing(base::read_text(exercise.starter));
   for (size_t i = 0; i < exercise.hints.size(); ++i) {
     body += folded(fmt::format("Hint {}", i + 1), markdown_to_html(exercise.hints[i]));
   }
@@ -114,7 +115,7 @@ class LessonWriter {
     body += "<h2>Every variant</h2>\n";
     for (const Variant& variant : lesson_.variants) body += variant_html(variant);
     if (lesson_.timings) body += timings_html(lesson_);
-    body += "<h2>The program</h2>\n" + listing(runner::read_text(lesson_.source()));
+    body += "<h2>The program</h2>\n" + listing(base::read_text(lesson_.source()));
     return lesson_.exercise ? body + exercise_html(lesson_) : body;
   }
 
@@ -146,8 +147,7 @@ class LessonWriter {
     constexpr size_t max_listed = 8;
     std::string cells;
     for (const Cell& cell : focus.answer | std::views::take(max_listed)) {
-      const analysis::ArrayShape& array =
-          *std::ranges::find(run.results.arrays, cell.array, &analysis::ArrayShape::array);
+      const analysis::ArrayShape& array = *analysis::find_array(run.results, cell.array);
       const analysis::Position at = analysis::position_of(array, cell.offset_bytes);
       cells += (cells.empty() ? "" : "; ") + analysis::describe_position(array, at);
       if (at.region != analysis::Region::cell)
@@ -213,19 +213,19 @@ std::string navigation(const Catalogue& catalogue, size_t index) {
 void write_handout(const Catalogue& catalogue, const fs::path& folder, const Illustrator& illustrator,
                    const std::function<void(const Lesson&)>& on_lesson) {
   const fs::path index = folder / "index.html";
-  if (fs::exists(index) && runner::read_file(index).find(generator_tag) == std::string::npos) {
+  if (fs::exists(index) && base::read_file(index).find(generator_tag) == std::string::npos) {
     throw Error(
         fmt::format("{} is not part of a handout, and would be overwritten; give another folder", index.string()));
   }
-  runner::write_atomically(folder / "handout.css", runner::read_file(runner::assets_folder() / "handout/handout.css"));
+  base::write_atomically(folder / "handout.css", base::read_file(runner::assets_folder() / "handout/handout.css"));
   std::string contents;
   for (size_t i = 0; i < catalogue.lessons.size(); ++i) {
     const Lesson& lesson = catalogue.lessons[i];
     if (on_lesson) on_lesson(lesson);
     const std::string stem = file_stem(catalogue, i), links = navigation(catalogue, i);
     const std::string body = LessonWriter(lesson, folder, stem, illustrator).body();
-    runner::write_atomically(folder / (stem + ".html"),
-                             page(lesson.title, fmt::format("{0}<main>\n{1}</main>\n{0}", links, body)));
+    base::write_atomically(folder / (stem + ".html"),
+                           page(lesson.title, fmt::format("{0}<main>\n{1}</main>\n{0}", links, body)));
     contents += html("<li><a href=\"{}.html\">{}</a><br><span>Wrong belief: {}</span></li>\n", stem, lesson.title,
                      lesson.belief);
   }
@@ -233,7 +233,7 @@ void write_handout(const Catalogue& catalogue, const fs::path& folder, const Ill
       "<h1>{}</h1>\n<p>Each lesson cures one wrong belief about arrays in CUDA. Every picture is drawn from the "
       "accesses that its program really made.</p>\n",
       catalogue.title);
-  runner::write_atomically(
+  base::write_atomically(
       index, page(catalogue.title,
                   fmt::format("<main>\n{}<ol class=\"contents\">\n{}</ol>\n</main>\n", introduction, contents)));
 }

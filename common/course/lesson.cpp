@@ -3,8 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
+
+#include "base/text.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -71,7 +72,7 @@ Lesson lesson_named_after(const std::filesystem::path& folder) {
   const std::string& id = lesson.id;
   const size_t digits = id.find_first_not_of("0123456789");
   if (digits != 0 && digits < id.size() - 1 && id[digits] == '_') {
-    std::from_chars(id.data(), id.data() + digits, lesson.number);
+    lesson.number = base::parse_number<int>(id.substr(0, digits)).value_or(0);
     lesson.name = id.substr(digits + 1);
   }
   return lesson;
@@ -81,13 +82,12 @@ Values parse_settings(const std::vector<std::string>& settings) {
   Values values;
   for (const std::string& setting : settings) {
     const size_t equals = setting.find('=');
-    const char* end = setting.data() + setting.size();
-    int64_t value = 0;
-    const auto parsed = std::from_chars(equals == std::string::npos ? end : setting.data() + equals + 1, end, value);
-    if (parsed.ec != std::errc() || parsed.ptr != end) {
+    const auto value =
+        equals == std::string::npos ? std::nullopt : base::parse_number<int64_t>(setting.substr(equals + 1));
+    if (!value) {
       throw Error(fmt::format("--set takes KEY=VALUE with a whole number, such as rows=8, not '{}'", setting));
     }
-    values[setting.substr(0, equals)] = value;
+    values[setting.substr(0, equals)] = *value;
   }
   return values;
 }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "course/grade_reports.hpp"
 #include "course/lint.hpp"
-#include "runner/files.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -18,7 +18,7 @@ std::vector<std::string> check_files(const Lesson& lesson) {
   const auto complain = [&](const fs::path& file, std::string_view cause) {
     problems.push_back(fmt::format("{}:1: {}", file.string(), cause));
   };
-  if (runner::read_text(exercise.starter).find("TODO") == std::string::npos) {
+  if (base::read_text(exercise.starter).find("TODO") == std::string::npos) {
     complain(exercise.starter, "the starter has no TODO that tells the learner where to write");
   }
   if (exercise.hints.empty()) complain(folder / "exercise.md", "there is no `## Hint`");

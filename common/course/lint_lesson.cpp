@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "analysis/report.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "course/guide.hpp"
 #include "course/lint.hpp"
 #include "course/run_cache.hpp"
-#include "runner/files.hpp"
-#include "runner/text.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -73,10 +73,10 @@ Problems check_variant(const Variant& variant, const analysis::Run& run) {
 
 // The first line of lesson.md, from the step's heading on, whose placeholders have that problem.
 uint32_t line_of_problem(const Lesson& lesson, const Step& step, const VariantRun& shown, const std::string& problem) {
-  const std::string text = runner::read_text(lesson.text());
+  const std::string text = base::read_text(lesson.text());
   const uint32_t first = &step == &lesson.steps.front() ? 1 : step.text_line;
   uint32_t number = 0;
-  for (const std::string_view line : runner::split(text, '\n')) {
+  for (const std::string_view line : base::split(text, '\n')) {
     Problems problems;
     if (++number >= first) expand_text(line, shown.values, &*shown.run, &problems);
     if (std::ranges::count(problems, problem) != 0) return number;

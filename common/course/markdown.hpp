@@ -2,14 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace stridelab::course {
-
-// A file that an author wrote. Throws Error if it cannot be read or is not UTF-8.
-std::string read_authored(const std::filesystem::path& file);
 
 struct Section {
   std::string heading, text;
@@ -22,9 +18,6 @@ std::vector<Section> split_sections(std::string_view markdown);
 
 // Raw HTML in the text comes out as text, and links that could run code are dropped.
 std::string markdown_to_html(std::string_view markdown);
-
-// For the text and attributes of HTML and XML. Bytes that neither allows become U+FFFD.
-std::string escape_markup(std::string_view text);
 
 // Wrapped for a terminal.
 std::string markdown_to_terminal(std::string_view markdown, int width_columns);

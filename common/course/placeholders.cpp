@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "course/facts.hpp"
 #include "course/guide.hpp"

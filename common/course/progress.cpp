@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "course/error.hpp"
-#include "runner/files.hpp"
 
 namespace stridelab::course {
 
@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, current, exercises)
 Progress load_progress(const std::filesystem::path& file) {
   if (!std::filesystem::exists(file)) return {};
   try {
-    const auto json = nlohmann::json::parse(runner::read_text(file));
+    const auto json = nlohmann::json::parse(base::read_text(file));
     if (const int version = json.at("version"); version > newest_version) {
       throw Error(
           fmt::format("{}: a newer Stridelab wrote this file (version {}; this one reads up to {}). Update "
@@ -35,7 +35,7 @@ Progress load_progress(const std::filesystem::path& file) {
 void save_progress(const std::filesystem::path& file, const Progress& progress) {
   nlohmann::json json = progress;
   json["version"] = newest_version;
-  runner::write_atomically(file, json.dump(2) + '\n');
+  base::write_atomically(file, json.dump(2) + '\n');
 }
 
 }  // namespace stridelab::course

@@ -2,24 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "course/manifest/table.hpp"
-#include "runner/files.hpp"
 #include "runner/paths.hpp"
 
 namespace stridelab::course {
 namespace {
 
 namespace fs = std::filesystem;
-
-// "row_sums" becomes "Row sums".
-std::string title_from(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-  return name;
-}
 
 std::string with_title(std::string manifest, const std::string& title) {
   const size_t start = manifest.find("\ntitle = ") + 1;
@@ -33,12 +24,12 @@ Lesson create_lesson(const fs::path& folder) {
     throw Error(fmt::format("{} exists already; give a new or empty folder", folder.string()));
   }
   const fs::path model = runner::assets_folder() / "templates/lesson";
-  const std::string title = title_from(lesson_named_after(folder).name);
+  const std::string title = base::capitalized(base::replace_all(lesson_named_after(folder).name, "_", " "));
   for (const auto& entry : fs::recursive_directory_iterator(model)) {
     if (!entry.is_regular_file()) continue;
     const fs::path name = entry.path().lexically_relative(model);
-    const std::string text = runner::read_file(entry.path());
-    runner::write_atomically(folder / name, name == "lesson.toml" ? with_title(text, title) : text);
+    const std::string text = base::read_file(entry.path());
+    base::write_atomically(folder / name, name == "lesson.toml" ? with_title(text, title) : text);
   }
   return load_lesson(folder);
 }

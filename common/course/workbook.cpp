@@ -1,4 +1,5 @@
 #include "course/workbook.hpp"
+#include "runner/paths.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "runner/files.hpp"
+#include "base/files.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -47,10 +48,7 @@ Workbook::Workbook(const Catalogue& catalogue, fs::path folder) : folder_(std::m
   select(find(progress_.current).value_or(next_unpassed(0).value_or(0)));
 }
 
-fs::path Workbook::default_folder() {
-  const char* home = std::getenv("HOME");
-  return fs::path(home != nullptr ? home : ".") / "stridelab-exercises";
-}
+fs::path Workbook::default_folder() { return runner::home_folder() / "stridelab-exercises"; }
 
 fs::path Workbook::file(size_t index) const { return folder_ / (lessons_[index].id + ".cu"); }
 
@@ -97,7 +95,7 @@ void Workbook::update(const std::function<void(Progress&)>& change) {
 void Workbook::select(size_t index) {
   update([&](Progress& progress) { progress.current = lessons_.at(index).name; });
   current_ = index;
-  checked_version_.reset();
+  watch_afresh();
 }
 
 std::optional<size_t> Workbook::next_unpassed(size_t first) const {
@@ -122,12 +120,12 @@ bool Workbook::reveal_hint() {
 }
 
 std::optional<fs::path> Workbook::reset() {
-  const std::string starter = runner::read_file(lesson().exercise->starter);
+  const std::string starter = base::read_file(lesson().exercise->starter);
   std::optional<fs::path> backup;
-  if (fs::exists(file()) && runner::read_file(file()) != starter) backup = back_up(file(), folder_ / "backups");
-  runner::write_atomically(file(), starter);
+  if (fs::exists(file()) && base::read_file(file()) != starter) backup = back_up(file(), folder_ / "backups");
+  base::write_atomically(file(), starter);
   update([&](Progress& progress) { progress.exercises.erase(lesson().name); });
-  checked_version_.reset();
+  watch_afresh();
   return backup;
 }
 
@@ -135,11 +133,15 @@ void Workbook::record(const Lesson& graded, const Grade& grade) {
   if (grade.passed()) update([&](Progress& progress) { progress.exercises[graded.name].passed = true; });
 }
 
+void Workbook::watch_afresh() {
+  saves_ = {};
+  saves_.watch({file()});
+  is_unchecked_ = true;
+}
+
 bool Workbook::needs_check() {
-  std::error_code missing;  // for a moment, while some editors save
-  const fs::file_time_type version = fs::last_write_time(file(), missing);
-  if (missing && checked_version_) return false;
-  return std::exchange(checked_version_, version) != version;
+  const bool was_saved = saves_.changed();
+  return std::exchange(is_unchecked_, false) || was_saved;
 }
 
 }  // namespace stridelab::course

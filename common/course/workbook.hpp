@@ -1,6 +1,7 @@
 // A learner's folder of exercises, and their progress through them. The terminal and the window both drive this.
 #pragma once
 
+#include "base/file_watch.hpp"
 #include "course/catalogue.hpp"
 #include "course/grading.hpp"
 #include "course/progress.hpp"
@@ -50,12 +51,14 @@ class Workbook {
   [[nodiscard]] ExerciseProgress progress_of(size_t index) const;
   [[nodiscard]] std::optional<size_t> next_unpassed(size_t first) const;
   void update(const std::function<void(Progress&)>& change);
+  void watch_afresh();
 
   std::filesystem::path folder_;
   std::vector<Lesson> lessons_;
   Progress progress_;
   size_t current_ = 0;
-  std::optional<std::filesystem::file_time_type> checked_version_;
+  base::FileWatch saves_;
+  bool is_unchecked_ = true;
 };
 
 }  // namespace stridelab::course

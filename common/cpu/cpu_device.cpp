@@ -8,7 +8,7 @@
 
 #include "cpu/execute/grid_runner.hpp"
 #include "cpu/translate/translator.hpp"
-#include "device/limits.hpp"
+#include "device/kernel_table.hpp"
 
 namespace stridelab::cpu {
 namespace {
@@ -22,9 +22,9 @@ unsigned available_cores() {
 }
 
 struct Kernel {
-  Kernel(const LoadedModule& module, const ptx::Function& function, device::KernelId id)
+  Kernel(const ptx::Function& function, device::KernelId id, const device::LoadedModule& module)
       : calls(module.ptx(), function),
-        description(device::describe_kernel(module.ptx(), calls, module.names())),
+        description(device::describe_kernel(module, calls)),
         program(translate(module, calls, description)) {
     description.loaded.description.id = id;
     description.loaded.description.sites = program.sites;
@@ -58,7 +58,12 @@ class CpuDevice : public device::Device {
   }
 
   device::ModuleId load_module(std::string_view ptx) override {
-    modules_.emplace_back(ptx, memory_);
+    constexpr uint64_t first_function_address = 16;  // any but a null pointer
+    modules_.emplace_back(ptx, first_function_address)
+        .place_variables(*this, [this](const device::VariableRequest& wanted) {
+          return device::VariablePlace{
+              memory_.allocate(wanted.variable.size_bytes, wanted.visibility, wanted.space, wanted.is_users)};
+        });
     return modules_.size() - 1;
   }
 
@@ -67,21 +72,15 @@ class CpuDevice : public device::Device {
   }
 
   const device::LoadedKernel& load_kernel(device::ModuleId module, std::string_view symbol) override {
-    const ptx::Function& function = device::find_kernel(modules_.at(module).ptx(), symbol);
-    const Kernel*& kernel = kernel_of_[&function];
-    if (!kernel) kernel = &kernels_.emplace_back(modules_[module], function, kernels_.size());
-    return kernel->description.loaded;
+    return kernels_.load(modules_.at(module).kernel(symbol), modules_[module]).description.loaded;
   }
 
   device::LaunchResult launch(const trace::Launch& launch, const device::BatchSink& sink) override {
     const Kernel& kernel = kernels_.at(launch.kernel);
-    device::refuse_absurd_grid(kernel.description.loaded.description, launch, options_.max_threads);
+    options_.limits.refuse_absurd_grid(kernel.description.loaded.description, launch);
     LaunchState state{kernel.program, launch, memory_,
                       kernel.description.dynamic_shared_offset_bytes + launch.dynamic_shared_bytes};
-    constexpr double year_seconds = 3e7;
-    const std::chrono::duration<double> allowed(std::min(options_.max_kernel_seconds, year_seconds));
-    GridOutcome outcome = run_grid(state, options_.worker_threads,
-                                   Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed), sink);
+    GridOutcome outcome = run_grid(state, options_.worker_threads, Clock::now() + options_.limits.time(), sink);
     if (outcome.halt) throw device::Stopped(explain(*outcome.halt, kernel));
     return std::move(outcome.result);
   }
@@ -102,14 +101,13 @@ class CpuDevice : public device::Device {
       return {Stop::Cause::limit,
               fmt::format("{} would never end: its threads wait at different barriers", described.name), location};
     }
-    return device::out_of_time(described, options_.max_kernel_seconds, location);
+    return options_.limits.out_of_time(described, location);
   }
 
   Options options_;
   GlobalMemory memory_;
-  std::deque<LoadedModule> modules_;
-  std::deque<Kernel> kernels_;
-  std::map<const ptx::Function*, const Kernel*> kernel_of_;
+  std::deque<device::LoadedModule> modules_;
+  device::KernelTable<Kernel> kernels_;
 };
 
 }  // namespace

@@ -4,13 +4,13 @@
 #include <memory>
 
 #include "device/device.hpp"
+#include "device/limits.hpp"
 
 namespace stridelab::cpu {
 
 struct Options {
-  unsigned worker_threads = 0;                    // 0: one for each core
-  double max_kernel_seconds = 20;                 // for one launch
-  uint64_t max_threads = uint64_t{1} << 31;       // in one launch
+  unsigned worker_threads = 0;  // 0: one for each core
+  device::LaunchLimits limits;
   uint64_t max_memory_bytes = uint64_t{8} << 30;  // more than this and cudaMalloc fails
 };
 

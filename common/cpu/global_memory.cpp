@@ -1,25 +1,14 @@
 #include "cpu/global_memory.hpp"
 
-#include <sys/mman.h>
-
-#include <algorithm>
 #include <cstdlib>
+
+#include "base/lookup.hpp"
+#include "base/pages.hpp"
 
 namespace stridelab::cpu {
 namespace {
 
-constexpr uint64_t page_bytes = device::AddressMap::page_bytes;
 constexpr uint64_t granule_bytes = device::AddressMap::granule_bytes;
-
-// At `address` if that is not 0.
-std::shared_ptr<void> zeroed_storage(uint64_t size_bytes, uint64_t address) {
-  if (address == 0 && size_bytes < page_bytes) return {std::calloc(size_bytes, 1), &std::free};
-  void* mapping = mmap(reinterpret_cast<void*>(address), size_bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != 0 ? MAP_FIXED_NOREPLACE : 0), -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-  if (size_bytes > page_bytes) madvise(mapping, size_bytes, MADV_HUGEPAGE);
-  return {mapping, [size_bytes](void* start) { munmap(start, size_bytes); }};
-}
 
 }  // namespace
 
@@ -28,8 +17,8 @@ uint64_t GlobalMemory::allocate(uint64_t size_bytes, device::Visibility visibili
   const std::optional<device::Placement> place = addresses_.next(size_bytes);
   if (!place || place->size_bytes > free_bytes_) return 0;
   const bool on_host_too = visibility == device::Visibility::host_too;
-  auto storage = on_host_too ? zeroed_storage(place->reach_end - place->reach_begin, place->reach_begin)
-                             : zeroed_storage(place->size_bytes, 0);
+  auto storage = on_host_too ? base::zeroed_pages(place->reach_end - place->reach_begin, place->reach_begin)
+                             : base::zeroed_pages(place->size_bytes, 0);
   if (!storage) return 0;
   std::byte* start = static_cast<std::byte*>(storage.get()) + (on_host_too ? place->address - place->reach_begin : 0);
   allocations_[place->reach_begin] = {
@@ -51,10 +40,8 @@ void GlobalMemory::free(uint64_t address) {
 }
 
 GlobalMemory::Allocation* GlobalMemory::allocation_reaching(uint64_t address) {
-  const auto after = allocations_.upper_bound(address);
-  if (after == allocations_.begin()) return nullptr;
-  Allocation& allocation = std::prev(after)->second;
-  return address < allocation.reach_end ? &allocation : nullptr;
+  Allocation* allocation = base::starting_before(allocations_, address);
+  return allocation && address < allocation->reach_end ? allocation : nullptr;
 }
 
 std::span<std::byte> GlobalMemory::bytes(uint64_t address, uint64_t size_bytes) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "trace/rounding.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::device {
 namespace {
@@ -15,10 +15,8 @@ constexpr uint64_t min_gap_bytes = 8 << 20;
 constexpr uint64_t max_gap_bytes = uint64_t{32} << 30;
 constexpr uint64_t shared_granule_bytes = 128;
 
-using trace::round_up;
-
 uint64_t gap_bytes(uint64_t size_bytes) {
-  return round_up(std::clamp(size_bytes * 64, min_gap_bytes, max_gap_bytes), AddressMap::page_bytes);
+  return base::round_up(std::clamp(size_bytes * 64, min_gap_bytes, max_gap_bytes), AddressMap::page_bytes);
 }
 
 bool shares_a_page(uint64_t size_bytes) { return size_bytes <= AddressMap::page_bytes / 2; }
@@ -27,11 +25,11 @@ bool shares_a_page(uint64_t size_bytes) { return size_bytes <= AddressMap::page_
 
 std::optional<Placement> AddressMap::next(uint64_t size_bytes) const {
   if (size_bytes > address_space_bytes) return std::nullopt;
-  size_bytes = round_up(std::max<uint64_t>(size_bytes, 1), granule_bytes);
+  size_bytes = base::round_up(std::max<uint64_t>(size_bytes, 1), granule_bytes);
   const bool follows_others = live_allocations_ > 0;
   const bool fits_shared_page = shares_a_page(size_bytes) && shared_page_used_bytes_ + size_bytes <= page_bytes;
   const uint64_t lead_bytes = !follows_others ? 0 : fits_shared_page ? shared_page_used_bytes_ : page_bytes;
-  const uint64_t reach_bytes = round_up(lead_bytes + size_bytes, page_bytes) + page_bytes;
+  const uint64_t reach_bytes = base::round_up(lead_bytes + size_bytes, page_bytes) + page_bytes;
   if (used_address_bytes_ + reach_bytes + 2 * gap_bytes(size_bytes) > address_space_bytes) return std::nullopt;
   const uint64_t reach_begin = first_address + used_address_bytes_ + gap_bytes(size_bytes);
   return Placement{reach_begin, reach_begin + reach_bytes, reach_begin + lead_bytes, size_bytes};
@@ -47,7 +45,7 @@ void AddressMap::take(const Placement& placement) {
 bool AddressMap::release(uint64_t size_bytes) { return --live_allocations_ > 0 && shares_a_page(size_bytes); }
 
 uint64_t reachable_shared_bytes(uint64_t shared_bytes) {
-  return reserved_shared_bytes + round_up(shared_bytes, shared_granule_bytes);
+  return reserved_shared_bytes + base::round_up(shared_bytes, shared_granule_bytes);
 }
 
 }  // namespace stridelab::device

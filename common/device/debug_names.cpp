@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::device {
 namespace {
 
@@ -110,7 +112,7 @@ std::vector<trace::KernelParameter> DebugNames::parameters(const ptx::Function& 
   uint32_t end_bytes = 0;
   for (const uint32_t index : kernel.parameters) {
     const ptx::Variable& variable = kernel.variables[index];
-    const uint32_t offset_bytes = (end_bytes + variable.alignment_bytes - 1) & -variable.alignment_bytes;
+    const uint32_t offset_bytes = base::round_up(end_bytes, variable.alignment_bytes);
     described.push_back({.offset_bytes = offset_bytes, .size_bytes = static_cast<uint32_t>(variable.size_bytes)});
     end_bytes = offset_bytes + variable.size_bytes;
   }

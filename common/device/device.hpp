@@ -36,7 +36,7 @@ struct Variable {
 struct LoadedKernel {
   trace::Kernel description;
   uint64_t static_shared_bytes = 0;
-  uint32_t max_threads_per_block = 1024;  // lower under __launch_bounds__
+  uint32_t max_threads_per_block = trace::max_block_threads;  // lower under __launch_bounds__
 };
 
 enum class Fault : uint8_t {

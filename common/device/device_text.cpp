@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::device {
 namespace {
 
@@ -41,7 +43,7 @@ class Formatter {
  private:
   template <class T>
   T take() {
-    next_argument_ = (next_argument_ + sizeof(T) - 1) / sizeof(T) * sizeof(T) + sizeof(T);
+    next_argument_ = base::round_up(next_argument_, sizeof(T)) + sizeof(T);
     ++argument_count_;
     return read<T>(memory_, next_argument_ - sizeof(T));
   }
@@ -93,9 +95,13 @@ Printed format_printf(std::string_view pattern, uint64_t arguments, const Thread
   return {formatter.format(pattern), formatter.argument_count()};
 }
 
-std::string describe_assertion(std::string_view expression, trace::Dim3 block, trace::Dim3 thread) {
-  return fmt::format("block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.", block.x, block.y, block.z,
-                     thread.x, thread.y, thread.z, expression);
+std::string report_assertion(const Assertion& assertion, const ThreadMemory& memory, trace::Dim3 block,
+                             trace::Dim3 thread, std::string& standard_error) {
+  std::string report = fmt::format("block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.", block.x, block.y,
+                                   block.z, thread.x, thread.y, thread.z, read_text(memory, assertion.expression));
+  append_device_text(standard_error, fmt::format("{}:{}: {}: {}\n", read_text(memory, assertion.file), assertion.line,
+                                                 read_text(memory, assertion.function), report));
+  return report;
 }
 
 void append_device_text(std::string& text, std::string_view more) {

@@ -1,21 +1,15 @@
 #include "device/kernel_description.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstring>
 #include <set>
 
-#include "ptx/parser.hpp"
-#include "trace/rounding.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::device {
 namespace {
 
 constexpr size_t max_shared_slots = 120;  // keeps addresses positive as 32-bit integers
 constexpr uint64_t dynamic_shared_alignment_bytes = 16;
-
-using trace::round_up;
 
 std::vector<const ptx::Function*> distinct_functions(const CallTree& calls) {
   std::vector<const ptx::Function*> functions;
@@ -31,10 +25,7 @@ std::vector<const ptx::Variable*> shared_variables(const ptx::Module& module, co
   std::set<const ptx::Variable*> used;
   for (const ptx::Function* function : distinct_functions(calls)) {
     for (const ptx::Instruction& instruction : function->instructions) {
-      for (const ptx::Operand& operand : instruction.operands) {
-        if (operand.kind == ptx::Operand::variable) used.insert(&function->variables[operand.index]);
-        if (operand.kind == ptx::Operand::symbol) used.insert(module.find_variable(operand.name));
-      }
+      for (const ptx::Operand& operand : instruction.operands) used.insert(module.variable_named(*function, operand));
     }
   }
   std::erase_if(used, [](const ptx::Variable* variable) { return !variable || variable->space != ptx::Space::shared; });
@@ -54,7 +45,7 @@ void lay_out_shared_memory(const std::vector<const ptx::Variable*>& variables, c
     if (!has_dynamic) {
       has_dynamic = variable->is_extern;
       const uint64_t offset_bytes =
-          round_up(end_bytes, has_dynamic ? dynamic_shared_alignment_bytes : variable->alignment_bytes);
+          base::round_up(end_bytes, has_dynamic ? dynamic_shared_alignment_bytes : variable->alignment_bytes);
       const uint64_t slot = std::min(described.size() + 1, max_shared_slots);
       const uint64_t size_bytes = has_dynamic ? 0 : variable->size_bytes;
       described.push_back({plain_name(variable->name), slot * shared_slot_bytes + shared_slot_bytes / 2 + offset_bytes,
@@ -63,7 +54,7 @@ void lay_out_shared_memory(const std::vector<const ptx::Variable*>& variables, c
     }
     kernel.shared_addresses[variable] = described.back().address;
   }
-  kernel.dynamic_shared_offset_bytes = round_up(end_bytes, dynamic_shared_alignment_bytes);
+  kernel.dynamic_shared_offset_bytes = base::round_up(end_bytes, dynamic_shared_alignment_bytes);
 }
 
 std::vector<trace::SourceLocation> helper_lines(const ptx::Module& module, const CallTree& calls) {
@@ -84,46 +75,9 @@ std::vector<trace::SourceLocation> helper_lines(const ptx::Module& module, const
 
 }  // namespace
 
-ptx::Module parse_module(std::string_view text) {
-  try {
-    return ptx::parse(text);
-  } catch (const ptx::ParseError& error) {
-    throw Stopped(
-        {trace::Stop::Cause::unsupported, fmt::format("the compiled kernels cannot be read: {}", error.what())});
-  }
-}
-
-const ptx::Function& find_kernel(const ptx::Module& module, std::string_view symbol) {
-  const ptx::Function* kernel = module.find_function(symbol);
-  if (!kernel || !kernel->is_kernel || !kernel->has_body) {
-    throw Stopped({trace::Stop::Cause::unsupported,
-                   fmt::format("the program has no PTX for the kernel {}", plain_name(std::string(symbol)))});
-  }
-  return *kernel;
-}
-
-std::optional<Variable> describe_variable(const ptx::Variable& variable, const DebugNames& names) {
-  const bool in_global_memory = variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
-  const std::string name = plain_name(variable.name);
-  // Names with two underscores in front are reserved for the implementation.
-  const bool is_compilers = name.starts_with("__") || name.starts_with('$') || variable.name.starts_with("_ZT");
-  if (!in_global_memory || variable.is_extern || is_compilers || variable.size_bytes == 0) return std::nullopt;
-  const trace::MemoryKind kind = variable.is_managed                      ? trace::MemoryKind::managed
-                                 : variable.space == ptx::Space::constant ? trace::MemoryKind::constant_variable
-                                                                          : trace::MemoryKind::device_variable;
-  return Variable{variable.name, name, kind, 0, variable.size_bytes, names.variable_type(variable)};
-}
-
-trace::Bytes first_value(const ptx::Variable& variable, const std::function<uint64_t(const std::string&)>& address_of) {
-  trace::Bytes bytes = variable.initial.bytes;
-  for (const ptx::Relocation& relocation : variable.initial.relocations) {
-    const uint64_t value = (address_of(relocation.symbol) + relocation.addend) >> relocation.shift_bits;
-    std::memcpy(&bytes[relocation.offset_bytes], &value, relocation.size_bytes);
-  }
-  return bytes;
-}
-
-KernelDescription describe_kernel(const ptx::Module& module, const CallTree& calls, const DebugNames& names) {
+KernelDescription describe_kernel(const LoadedModule& owner, const CallTree& calls) {
+  const ptx::Module& module = owner.ptx();
+  const DebugNames& names = owner.names();
   const ptx::Function& function = *calls.contexts().front().function;
   const std::vector<trace::SourceLocation> heading = user_lines(module, function.location);
   KernelDescription kernel;

@@ -6,7 +6,12 @@
 
 namespace stridelab::device {
 
-void refuse_absurd_grid(const trace::Kernel& kernel, const trace::Launch& launch, uint64_t max_threads) {
+std::chrono::nanoseconds LaunchLimits::time() const {
+  constexpr double year_seconds = 3e7;
+  return std::chrono::nanoseconds(static_cast<int64_t>(std::min(max_seconds, year_seconds) * 1e9));
+}
+
+void LaunchLimits::refuse_absurd_grid(const trace::Kernel& kernel, const trace::Launch& launch) const {
   const uint64_t max_blocks = std::min<uint64_t>(max_threads / launch.block.count(), UINT32_MAX);
   if (launch.grid.count() <= max_blocks) return;
   throw Stopped(
@@ -16,7 +21,7 @@ void refuse_absurd_grid(const trace::Kernel& kernel, const trace::Launch& launch
        kernel.location});
 }
 
-trace::Stop out_of_time(const trace::Kernel& kernel, double max_seconds, trace::SourceLocation location) {
+trace::Stop LaunchLimits::out_of_time(const trace::Kernel& kernel, trace::SourceLocation location) const {
   return {trace::Stop::Cause::limit,
           fmt::format("{} was still running after {} s: it has an endless loop, or needs a higher --max-kernel-seconds",
                       kernel.name, max_seconds),

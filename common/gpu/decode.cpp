@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/bytes.hpp"
+
 namespace stridelab::gpu {
 namespace {
 
@@ -22,9 +24,7 @@ struct PatternHash {
 
 template <class Offset>
 int64_t offset_at(std::span<const std::byte> offsets, size_t rank) {
-  Offset offset = 0;
-  std::memcpy(&offset, offsets.data() + rank * sizeof offset, sizeof offset);
-  return offset;
+  return base::load<Offset>(offsets, rank * sizeof(Offset));
 }
 
 trace::LanePattern pattern_of(const LogRecord& record) {

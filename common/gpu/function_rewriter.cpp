@@ -33,6 +33,7 @@ class FunctionRewriter {
  public:
   FunctionRewriter(const KernelSource& source, uint32_t context, PtxWriter& out, InstrumentedKernel& kernel)
       : source_(source),
+        text_(source.module.text()),
         context_(context),
         function_(*source.calls.contexts()[context].function),
         operands_(source, function_),
@@ -61,13 +62,13 @@ class FunctionRewriter {
       const bool stays = variable.space == ptx::Space::local || variable.space == ptx::Space::param;
       if (stays || variable.text.begin < copied_to_ || variable.text.begin >= end) continue;
       copy_without_line_numbers(variable.text.begin);
-      copied_to_ = source_.text.find(';', variable.text.end) + 1;
+      copied_to_ = text_.find(';', variable.text.end) + 1;
     }
     copy_without_line_numbers(end);
   }
 
   void copy_without_line_numbers(size_t end) {
-    for (std::string_view rest = source_.text.substr(copied_to_, end - copied_to_); !rest.empty();) {
+    for (std::string_view rest = text_.substr(copied_to_, end - copied_to_); !rest.empty();) {
       const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
       const std::string_view words = line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
       if (!words.starts_with(".loc\t") && !words.starts_with(".loc ")) out_.append(line);
@@ -109,7 +110,7 @@ class FunctionRewriter {
 
   void write_as_is(const Instruction& instruction) {
     std::string name = instruction.name();
-    if (source_.module.is_debug && may_be_fused(instruction)) name.insert(instruction.opcode.size(), ".rn");
+    if (source_.module.ptx().is_debug && may_be_fused(instruction)) name.insert(instruction.opcode.size(), ".rn");
     if (instruction.operands.size() == 2 && instruction.operands[1].name == "%dynamic_smem_size") {
       out_.instruction("{}ld.const.u32 {}, [stridelab_settings+{}]", guard_text(instruction),
                        operands_.text(instruction.operands[0]), offsetof(wire::Settings, dynamic_shared_bytes));
@@ -201,9 +202,9 @@ class FunctionRewriter {
     const std::string callee = target.kind == Operand::reg ? choose_callee(target, callees)
                                : callees.empty()           ? stand_in(call, target.name)
                                                            : copy_name(source_, callees.front());
-    out_.append(source_.text.substr(call.text.begin, target.text.begin - call.text.begin));
+    out_.append(text_.substr(call.text.begin, target.text.begin - call.text.begin));
     out_.append(callee);
-    out_.append(source_.text.substr(target.text.end, call.text.end - target.text.end));
+    out_.append(text_.substr(target.text.end, call.text.end - target.text.end));
     out_.append("\n");
     if (target.name == "__assertfail") conditionally(call, &FunctionRewriter::write_assertion_end);
   }
@@ -215,7 +216,7 @@ class FunctionRewriter {
     kernel_.calls_through_pointers = true;
     out_.instruction("mov.u64 %sl_real, {}", out_.use("stridelab_bad_call"));
     for (const uint32_t callee : callees) {
-      const uint64_t address = function_address(source_.module, *source_.calls.contexts()[callee].function);
+      const uint64_t address = source_.module.address_of(*source_.calls.contexts()[callee].function);
       out_.instruction("setp.eq.u64 %sl_p, {}, {:#x}", operands_.text(pointer), address);
       out_.instruction("mov.u64 %sl_64, {}", copy_name(source_, callee));
       out_.instruction("selp.b64 %sl_real, %sl_64, %sl_real, %sl_p");
@@ -245,6 +246,7 @@ class FunctionRewriter {
   }
 
   const KernelSource& source_;
+  std::string_view text_;
   uint32_t context_;
   const ptx::Function& function_;
   Operands operands_;
@@ -257,9 +259,10 @@ class FunctionRewriter {
 
 std::string heading_of(const KernelSource& source, uint32_t context) {
   const ptx::Function& function = *source.calls.contexts()[context].function;
-  return fmt::format("{}{}{}", source.text.substr(function.text.begin, function.name_text.begin - function.text.begin),
+  const std::string_view text = source.module.text();
+  return fmt::format("{}{}{}", text.substr(function.text.begin, function.name_text.begin - function.text.begin),
                      copy_name(source, context),
-                     source.text.substr(function.name_text.end, function.body_begin - 1 - function.name_text.end));
+                     text.substr(function.name_text.end, function.body_begin - 1 - function.name_text.end));
 }
 
 void rewrite_function(const KernelSource& source, uint32_t context, PtxWriter& out, InstrumentedKernel& kernel) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <deque>
 
+#include "device/kernel_table.hpp"
 #include "gpu/driver.hpp"
 #include "gpu/timer.hpp"
 
@@ -37,7 +38,9 @@ class GpuDevice : public Card {
   }
 
   device::ModuleId load_module(std::string_view ptx) override {
-    modules_.emplace_back(ptx, memory_, *hardware_, options_.time_kernels);
+    Module& module = modules_.emplace_back(ptx);
+    if (options_.time_kernels) module.as_compiled = hardware_->load_module(without_printf(module), 0);
+    module.place_variables(*this, [&](const device::VariableRequest& wanted) { return find_room(module, wanted); });
     return modules_.size() - 1;
   }
 
@@ -46,10 +49,7 @@ class GpuDevice : public Card {
   }
 
   const device::LoadedKernel& load_kernel(device::ModuleId module, std::string_view symbol) override {
-    const ptx::Function& function = device::find_kernel(modules_.at(module).ptx(), symbol);
-    const Kernel*& kernel = kernel_of_[&function];
-    if (!kernel) kernel = &kernels_.emplace_back(modules_[module], function, kernels_.size(), *hardware_);
-    return kernel->description.loaded;
+    return kernels_.load(modules_.at(module).kernel(symbol), modules_[module], *hardware_).description.loaded;
   }
 
   device::LaunchResult launch(const trace::Launch& launch, const device::BatchSink& sink) override {
@@ -84,6 +84,16 @@ class GpuDevice : public Card {
   [[nodiscard]] Cost last_launch_cost() const override { return last_cost_; }
 
  private:
+  device::VariablePlace find_room(const Module& module, const device::VariableRequest& wanted) {
+    const uint64_t size_bytes = wanted.variable.size_bytes;
+    if (!wanted.is_users) return {memory_.allocate_hidden(size_bytes)};
+    const uint64_t drivers =
+        module.as_compiled ? hardware_->variable_address(*module.as_compiled, wanted.variable.name) : 0;
+    if (drivers == 0) return {memory_.allocate(size_bytes, wanted.visibility, wanted.space)};
+    memory_.adopt(drivers, size_bytes);
+    return {.address = drivers, .has_first_value = true};
+  }
+
   template <class Work>
   void while_busy(Work work) {
     const auto start = std::chrono::steady_clock::now();
@@ -97,9 +107,8 @@ class GpuDevice : public Card {
   gpu::Memory memory_;
   Launcher launcher_;
   Timer timer_;
-  std::deque<LoadedModule> modules_;
-  std::deque<Kernel> kernels_;
-  std::map<const ptx::Function*, const Kernel*> kernel_of_;
+  std::deque<Module> modules_;
+  device::KernelTable<Kernel> kernels_;
   double busy_seconds_ = 0;
   Cost last_cost_;
 };

@@ -5,31 +5,17 @@
 #include <memory>
 
 #include "device/device.hpp"
+#include "device/limits.hpp"
+#include "gpu/probe.hpp"
 
 namespace stridelab::gpu {
 
 struct Options {
-  double max_kernel_seconds = 20;             // for one launch
-  uint64_t max_threads = uint64_t{1} << 31;   // in one launch
+  device::LaunchLimits limits;
   uint64_t buffer_bytes = uint64_t{1} << 30;  // on the card, for one launch's recording
   bool time_kernels = false;                  // time the kernels as compiled, in place of recording them
   int toolkit_version = 0;                    // that made the PTX, as 13000 for 13.0; 0: that of this build
 };
-
-// Whether kernels can run on a card here, and if not, why.
-struct Probe {
-  enum class State : uint8_t { usable, no_driver, no_card, driver_too_old, card_too_old, driver_failed };
-  State state = State::no_driver;
-  std::string problem;         // "no NVIDIA driver is installed"; empty when usable
-  std::string remedy;          // what to do about it
-  int driver_version = 0;      // the newest CUDA that the driver supports, as 13000 for 13.0
-  std::string card;            // "NVIDIA H100 80GB HBM3"
-  int compute_capability = 0;  // 90 for 9.0
-  uint64_t memory_bytes = 0;
-};
-
-// Looks at the first card that CUDA_VISIBLE_DEVICES leaves. With no driver this costs one failed dlopen.
-Probe probe(int toolkit_version = 0);
 
 // A device that can also answer for the real card.
 class Card : public device::Device {

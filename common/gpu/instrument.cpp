@@ -4,6 +4,7 @@
 #include "gpu/waiting.hpp"
 #include "gpu/wire.hpp"
 #include "ptx/lexer.hpp"
+#include "ptx/parser.hpp"
 #include "recorder_ptx.h"
 
 namespace stridelab::gpu {
@@ -25,7 +26,7 @@ std::string_view word_after(std::string_view text, std::string_view directive) {
 // Only the functions in use, since the driver compiles all that it is given.
 std::string recorder_text(const PtxWriter& user) {
   const std::string_view text = reinterpret_cast<const char*>(recorder_ptx);
-  static const ptx::Module recorder = device::parse_module(text);
+  static const ptx::Module recorder = ptx::parse(text);
   std::string chosen;
   for (const ptx::Variable& variable : recorder.variables) chosen.append(slice(text, variable.text)).append("\n");
   for (const ptx::Function& function : recorder.functions) {
@@ -50,21 +51,17 @@ InstrumentedKernel instrument(const KernelSource& source) {
   }
   const auto add_version = [&](std::string_view target) {
     kernel.versions.push_back(fmt::format(".version {}\n.target {}\n.address_size 64\n{}{}",
-                                          word_after(source.text, ".version"), target, recorder_text(out), out.text()));
+                                          word_after(source.module.text(), ".version"), target, recorder_text(out),
+                                          out.text()));
   };
   if (!may_wait_in_a_loop(source.calls)) add_version("sm_60");
-  add_version(word_after(source.text, ".target"));
+  add_version(word_after(source.module.text(), ".target"));
   return kernel;
 }
 
-uint64_t function_address(const ptx::Module& module, const ptx::Function& function) {
-  constexpr uint64_t spacing_bytes = 16;  // C++ marks a pointer to a virtual member by its lowest bit
-  return wire::function_tag + (&function - module.functions.data()) * spacing_bytes;
-}
-
-std::string without_printf(std::string_view text, const ptx::Module& module) {
-  std::string changed(text);
-  if (const ptx::Function* print = module.find_function("vprintf")) {
+std::string without_printf(const device::LoadedModule& module) {
+  std::string changed = module.text();
+  if (const ptx::Function* print = module.ptx().find_function("vprintf")) {
     changed.replace(print->text.begin, print->text.end - print->text.begin,
                     ".func (.param .b32 count) vprintf(.param .b64 format, .param .b64 arguments) {\n"
                     "st.param.b32 [count], 0;\nret;\n}");

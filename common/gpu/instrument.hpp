@@ -1,8 +1,6 @@
 // Rewrites one kernel, and a copy of each function for each chain of calls, so that it records what it does.
 #pragma once
 
-#include <functional>
-
 #include "device/kernel_description.hpp"
 
 namespace stridelab::gpu {
@@ -34,20 +32,15 @@ struct InstrumentedKernel {
 };
 
 struct KernelSource {
-  std::string_view text;
-  const ptx::Module& module;
+  const device::LoadedModule& module;
   const device::CallTree& calls;
   const device::KernelDescription& description;
-  std::function<uint64_t(const ptx::Variable&)> address_of;  // a global or constant variable
 };
 
 // Throws device::Stopped for an instruction or call whose accesses it could not follow.
 InstrumentedKernel instrument(const KernelSource& source);
 
-// What stands for a pointer to the function in an instrumented kernel and in its data.
-uint64_t function_address(const ptx::Module& module, const ptx::Function& function);
-
 // The module as compiled, but with a printf that prints nothing, for running a kernel many times.
-std::string without_printf(std::string_view text, const ptx::Module& module);
+std::string without_printf(const device::LoadedModule& module);
 
 }  // namespace stridelab::gpu

@@ -1,12 +1,9 @@
 #include "gpu/launcher.hpp"
 
-#include <fmt/format.h>
-
 #include <chrono>
 #include <numeric>
 #include <utility>
 
-#include "device/limits.hpp"
 #include "gpu/decode.hpp"
 #include "gpu/text.hpp"
 
@@ -47,35 +44,7 @@ Fault fault_of(wire::Halt halt) {
   }
 }
 
-device::ModuleId load_first_that_compiles(Hardware& hardware, std::span<const std::string> versions) try {
-  return hardware.load_module(versions.front(), max_registers_per_thread);
-} catch (const device::Stopped&) {
-  if (versions.size() == 1) throw;
-  return load_first_that_compiles(hardware, versions.subspan(1));
-}
-
 }  // namespace
-
-Kernel::Kernel(const LoadedModule& owner, const ptx::Function& entry, device::KernelId id, Hardware& hardware)
-    : module(owner), function(entry) {
-  const device::CallTree calls(module.ptx(), function);
-  description = device::describe_kernel(module.ptx(), calls, module.names());
-  instrumented = instrument({module.text(), module.ptx(), calls, description,
-                             [&](const ptx::Variable& variable) { return module.address_of(variable); }});
-  description.loaded.description.id = id;
-  description.loaded.description.sites = std::move(instrumented.sites);
-  on_card = load_first_that_compiles(hardware, std::exchange(instrumented.versions, {}));
-  settings_address = hardware.variable_address(on_card, "stridelab_settings");
-  state_address = hardware.variable_address(on_card, "stridelab_state");
-}
-
-trace::SourceLocation Kernel::location_of(uint64_t site) const {
-  return site < described().sites.size() ? described().sites[site].location : described().location;
-}
-
-void Kernel::stop(Stop::Cause cause, std::string_view predicate, uint64_t site) const {
-  throw device::Stopped({cause, fmt::format("{} {}", described().name, predicate), location_of(site)});
-}
 
 Launcher::Report Launcher::launch(const Kernel& kernel, const trace::Launch& launch, const device::BatchSink& sink) {
   Clock::time_point since = Clock::now();
@@ -106,17 +75,17 @@ Launcher::Report Launcher::launch(const Kernel& kernel, const trace::Launch& lau
 
 Hardware::Outcome Launcher::run(const Kernel& kernel, device::ModuleId module, const trace::Launch& launch) {
   const Hardware::Outcome outcome =
-      hardware_.run(kernel.entry_in(module), launch, options_.max_kernel_seconds + grace_seconds);
+      hardware_.run(kernel.entry_in(module), launch, options_.limits.max_seconds + grace_seconds);
   if (outcome.is_stuck) stop_at_time_limit(kernel, wire::no_site);
   return outcome;
 }
 
 void Launcher::stop_at_time_limit(const Kernel& kernel, uint64_t site) const {
-  throw device::Stopped(device::out_of_time(kernel.described(), options_.max_kernel_seconds, kernel.location_of(site)));
+  throw device::Stopped(options_.limits.out_of_time(kernel.described(), kernel.location_of(site)));
 }
 
 void Launcher::prepare(const Kernel& kernel, trace::Launch& launch) {
-  device::refuse_absurd_grid(kernel.described(), launch, options_.max_threads);
+  options_.limits.refuse_absurd_grid(kernel.described(), launch);
   if (settings_.log_address[wire::notices] == 0) allocate_logs();
   prepare_stack(kernel.instrumented);
 
@@ -129,8 +98,7 @@ void Launcher::prepare(const Kernel& kernel, trace::Launch& launch) {
       reachable_bytes <= hardware_.max_shared_bytes() ? reachable_bytes : settings_.shared_end;
   settings_.shared_begin = settings_.shared_end - static_cast<int32_t>(launch.dynamic_shared_bytes);
 
-  constexpr double year_seconds = 3e7;
-  settings_.time_limit_ns = static_cast<uint64_t>(std::min(options_.max_kernel_seconds, year_seconds) * 1e9);
+  settings_.time_limit_ns = options_.limits.time().count();
   settings_.count_only = options_.time_kernels;
   memory_.describe(settings_);
   hardware_.write_value(kernel.settings_address, settings_);

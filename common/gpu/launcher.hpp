@@ -3,29 +3,10 @@
 
 #include "gpu/gpu_device.hpp"
 #include "gpu/instrument.hpp"
-#include "gpu/loaded_module.hpp"
+#include "gpu/kernel.hpp"
+#include "gpu/memory.hpp"
 
 namespace stridelab::gpu {
-
-// One kernel, instrumented and loaded.
-struct Kernel {
-  Kernel(const LoadedModule& owner, const ptx::Function& entry, device::KernelId id, Hardware& hardware);
-
-  [[nodiscard]] const trace::Kernel& described() const { return description.loaded.description; }
-  [[nodiscard]] Hardware::Entry entry_in(device::ModuleId loaded) const {
-    return {loaded, function.name, described().parameters};
-  }
-  // The kernel's heading for an unknown site.
-  [[nodiscard]] trace::SourceLocation location_of(uint64_t site) const;
-  [[noreturn]] void stop(trace::Stop::Cause cause, std::string_view predicate, uint64_t site = wire::no_site) const;
-
-  const LoadedModule& module;
-  const ptx::Function& function;
-  device::KernelDescription description;
-  InstrumentedKernel instrumented;
-  device::ModuleId on_card = 0;
-  uint64_t settings_address = 0, state_address = 0;
-};
 
 class Launcher {
  public:

@@ -1,22 +1,14 @@
 #include "gpu/log.hpp"
 
 #include <algorithm>
-#include <cstring>
+
+#include "base/bytes.hpp"
 
 namespace stridelab::gpu {
-namespace {
-
-wire::Header header_at(std::span<const std::byte> bytes, size_t offset) {
-  wire::Header header{};
-  std::memcpy(&header, bytes.data() + offset, std::min(sizeof header, bytes.size() - offset));
-  return header;
-}
-
-}  // namespace
 
 Log::Log(std::span<const std::byte> bytes) : bytes_(bytes) {
   for (size_t offset = 0; offset < bytes.size();) {
-    const wire::Header header = header_at(bytes, offset);
+    const auto header = base::load<wire::Header>(bytes, offset);
     is_damaged_ = header.size_bytes < sizeof header || header.size_bytes > bytes.size() - offset ||
                   header.size_bytes != padded(header.size_bytes) || header.lanes == 0 ||
                   header.warp >= trace::warp_lanes;
@@ -29,7 +21,7 @@ Log::Log(std::span<const std::byte> bytes) : bytes_(bytes) {
 
 LogRecord Log::operator[](size_t index) const {
   const size_t offset = size_t{static_cast<uint32_t>(order_[index])} * wire::record_alignment_bytes;
-  const wire::Header header = header_at(bytes_, offset);
+  const auto header = base::load<wire::Header>(bytes_, offset);
   return {header, bytes_.subspan(offset + sizeof header, header.size_bytes - sizeof header)};
 }
 

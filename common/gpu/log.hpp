@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/rounding.hpp"
 #include "gpu/wire.hpp"
 #include "trace/basics.hpp"
 
@@ -32,8 +33,6 @@ class Log {
 
 inline constexpr uint64_t max_log_bytes = uint64_t{wire::record_alignment_bytes} << 32;
 
-constexpr size_t padded(size_t bytes) {
-  return (bytes + wire::record_alignment_bytes - 1) / wire::record_alignment_bytes * wire::record_alignment_bytes;
-}
+constexpr size_t padded(size_t bytes) { return base::round_up(bytes, wire::record_alignment_bytes); }
 
 }  // namespace stridelab::gpu

@@ -1,9 +1,12 @@
 #include "gpu/memory.hpp"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
+
+#include "base/lookup.hpp"
+#include "base/pages.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::gpu {
 namespace {
@@ -35,23 +38,15 @@ Memory::Allocation Memory::on_card(uint64_t size_bytes, Visibility visibility) {
 // Managed and pinned memory stay on the host, where the program expects them, and kernels reach across.
 Memory::Allocation Memory::on_host(const device::Placement& placement) {
   const uint64_t reach_bytes = placement.reach_end - placement.reach_begin;
-  void* reach = mmap(reinterpret_cast<void*>(placement.reach_begin), reach_bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-  if (reach == MAP_FAILED) return {};
+  std::shared_ptr<void> reach = base::zeroed_pages(reach_bytes, placement.reach_begin);
+  if (!reach) return {};
   const auto page_bytes = static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
   const uint64_t lead_bytes = placement.address % page_bytes;
   void* pages = reinterpret_cast<void*>(placement.address - lead_bytes);
-  const uint64_t address =
-      hardware_.share(pages, (lead_bytes + placement.size_bytes + page_bytes - 1) / page_bytes * page_bytes);
-  if (address == 0) {
-    munmap(reach, reach_bytes);
-    return {};
-  }
-  const auto give_back = [this, pages, reach_bytes](void* start) {
-    hardware_.unshare(pages);
-    munmap(start, reach_bytes);
-  };
-  return {.region = {.storage = address + lead_bytes}, .storage = {reach, give_back}, .is_on_host = true};
+  const uint64_t address = hardware_.share(pages, base::round_up(lead_bytes + placement.size_bytes, page_bytes));
+  if (address == 0) return {};
+  const auto unshare_then_unmap = [this, reach](void* shared) { hardware_.unshare(shared); };
+  return {.region = {.storage = address + lead_bytes}, .storage = {pages, unshare_then_unmap}, .is_on_host = true};
 }
 
 Memory::Allocation Memory::real(uint64_t size_bytes, Visibility visibility) {
@@ -100,10 +95,8 @@ void Memory::free(uint64_t address) {
 }
 
 const Memory::Allocation* Memory::reaching(uint64_t address) const {
-  const auto after = allocations_.upper_bound(address);
-  if (after == allocations_.begin()) return nullptr;
-  const Allocation& allocation = std::prev(after)->second;
-  return address < allocation.region.reach_end ? &allocation : nullptr;
+  const Allocation* allocation = base::starting_before(allocations_, address);
+  return allocation && address < allocation->region.reach_end ? allocation : nullptr;
 }
 
 uint64_t Memory::storage_of(uint64_t address) const {

@@ -5,19 +5,18 @@
 namespace stridelab::gpu {
 
 const ptx::Variable* Operands::variable(const ptx::Operand& operand) const {
-  if (operand.kind == ptx::Operand::variable) return &function_.variables[operand.index];
-  return operand.kind == ptx::Operand::symbol ? source_.module.find_variable(operand.name) : nullptr;
+  return source_.module.ptx().variable_named(function_, operand);
 }
 
 std::optional<uint64_t> Operands::address(const ptx::Operand& operand) const {
   if (const ptx::Variable* named = variable(operand)) {
     if (named->space == ptx::Space::local || named->space == ptx::Space::param) return std::nullopt;
     const bool is_shared = named->space == ptx::Space::shared;
-    return (is_shared ? source_.description.shared_addresses.at(named) : source_.address_of(*named)) + operand.offset;
+    return (is_shared ? source_.description.shared_addresses.at(named)
+                      : source_.module.address_of(*named).value_or(0)) +
+           operand.offset;
   }
-  if (operand.kind != ptx::Operand::symbol) return std::nullopt;
-  const ptx::Function* function = source_.module.find_function(operand.name);
-  return function ? std::optional(function_address(source_.module, *function)) : std::nullopt;
+  return operand.kind == ptx::Operand::symbol ? source_.module.address_of(operand.name) : std::nullopt;
 }
 
 const ptx::Register* Operands::reg(const ptx::Operand& operand) const {
@@ -27,7 +26,7 @@ const ptx::Register* Operands::reg(const ptx::Operand& operand) const {
 std::string Operands::text(const ptx::Operand& operand) const {
   if (const auto number = address(operand)) return fmt::format("{:#x}", *number);
   if (operand.kind == ptx::Operand::pair) return text(operand.elements[0]) + "|" + text(operand.elements[1]);
-  return std::string(source_.text.substr(operand.text.begin, operand.text.end - operand.text.begin));
+  return source_.module.text().substr(operand.text.begin, operand.text.end - operand.text.begin);
 }
 
 std::string Operands::text(const std::vector<ptx::Operand>& operands) const {

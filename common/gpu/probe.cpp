@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
+#include <array>
+
 #include "gpu/driver.hpp"
-#include "gpu/gpu_device.hpp"
+#include "gpu/probe.hpp"
 
 namespace stridelab::gpu {
 namespace {
 
 constexpr int min_compute_capability = 75;  // the target that programs are compiled for
-
-std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
 Probe unusable(Probe found, Probe::State state, std::string problem, std::string remedy) {
   found.state = state;
@@ -34,6 +34,8 @@ CUresult describe_card(Probe& found) {
 
 }  // namespace
 
+std::string cuda_name(int version) { return fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10); }
+
 Probe probe(int toolkit_version) {
   using enum Probe::State;
   if (toolkit_version == 0) toolkit_version = CUDA_VERSION;
@@ -51,11 +53,11 @@ Probe probe(int toolkit_version) {
   }
   // A driver compiles no PTX from a later toolkit, even one of the same major version.
   if (!api.is_complete || found.driver_version < toolkit_version) {
-    const std::string has = version_text(found.driver_version), needs = version_text(toolkit_version);
+    const std::string has = cuda_name(found.driver_version), needs = cuda_name(toolkit_version);
     return unusable(
         found, driver_too_old,
-        fmt::format("the NVIDIA driver is too old: it supports CUDA {}, and the toolkit is CUDA {}", has, needs),
-        fmt::format("Install a driver for CUDA {} or later, or build with a toolkit no newer than {}.", needs, has));
+        fmt::format("the NVIDIA driver is too old: it supports {}, and the toolkit is {}", has, needs),
+        fmt::format("Install a driver for {} or later, or build with a toolkit no newer than {}.", needs, has));
   }
   if (result != CUDA_SUCCESS) {
     return unusable(found, driver_failed, fmt::format("the NVIDIA driver does not start ({})", error_name(result)),

@@ -1,9 +1,8 @@
 #include "gpu/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "base/bytes.hpp"
 #include "device/device_text.hpp"
 
 namespace stridelab::gpu {
@@ -11,10 +10,8 @@ namespace {
 
 template <class Part>
 Part take(std::span<const std::byte>& bytes) {
-  Part part{};
-  const size_t size_bytes = std::min(sizeof part, bytes.size());
-  std::copy_n(bytes.begin(), size_bytes, reinterpret_cast<std::byte*>(&part));
-  bytes = bytes.subspan(size_bytes);
+  const auto part = base::load<Part>(bytes);
+  bytes = bytes.subspan(std::min(sizeof part, bytes.size()));
   return part;
 }
 
@@ -39,17 +36,16 @@ void decode_text(const Log& log, const trace::Launch& launch, device::LaunchResu
     const device::ThreadMemory memory = [&](uint64_t address, std::span<std::byte> into) {
       read_excerpts(body, address, into);
     };
-    const auto text_at = [&](uint64_t address) { return device::read_text(memory, address); };
+
     if (header.kind == wire::RecordKind::print) {
-      device::append_device_text(result.standard_output, device::format_printf(text_at(first), second, memory).text);
+      device::append_device_text(result.standard_output,
+                                 device::format_printf(device::read_text(memory, first), second, memory).text);
       continue;
     }
     const trace::Dim3 thread =
         launch.block.coordinates(header.warp * trace::warp_lanes + std::countr_zero(header.lanes));
-    const std::string message =
-        device::describe_assertion(text_at(first), launch.grid.coordinates(header.block), thread);
-    device::append_device_text(result.standard_error,
-                               fmt::format("{}:{}: {}: {}\n", text_at(second), third, text_at(fourth), message));
+    const std::string message = device::report_assertion(
+        {first, second, third, fourth}, memory, launch.grid.coordinates(header.block), thread, result.standard_error);
     if (result.message.empty() && result.fault == device::Fault::assertion) result.message = message;
   }
 }

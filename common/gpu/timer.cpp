@@ -96,7 +96,7 @@ Launcher::Report Timer::launch(const Kernel& kernel, const trace::Launch& launch
   const Median median = median_of([&] {
     if (fault != device::Fault::none) return 0.0;
     before.restore();
-    const Hardware::Outcome outcome = launcher_.run(kernel, *kernel.module.as_compiled(), launch);
+    const Hardware::Outcome outcome = launcher_.run(kernel, *kernel.module.as_compiled, launch);
     fault = outcome.fault;
     return outcome.seconds;
   });

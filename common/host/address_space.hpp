@@ -17,13 +17,6 @@ struct AddressRange {
   [[nodiscard]] uint64_t bytes_from(uint64_t byte) const { return holds(byte) ? end() - byte : 0; }
 };
 
-// In a map by start address, the only value that can hold `address`: the last to start at or before it. Or null.
-template <class Map>
-auto* starting_before(Map& map, uint64_t address) {
-  const auto after = map.upper_bound(address);
-  return after != map.begin() ? &std::prev(after)->second : nullptr;
-}
-
 struct Executable {
   AddressRange range;      // its code and static data
   uint64_t load_bias = 0;  // added to the addresses in its debug information

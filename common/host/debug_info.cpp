@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "base/lookup.hpp"
 #include "host/address_space.hpp"
 #include "host/type_table.hpp"
 
@@ -120,7 +121,7 @@ class DebugInfo::Reader {
   }
 
   CodePlace read_place(uint64_t address) {
-    Dwarf_Die* function = starting_before(functions_, address);
+    Dwarf_Die* function = base::starting_before(functions_, address);
     if (function == nullptr || dwarf_haspc(function, address) != 1) return {};
     std::vector<Dwarf_Die> scopes = scopes_around(*function, address);
     CodePlace result{.user_lines = user_lines_at(scopes, address)};

@@ -7,6 +7,8 @@
 #include <map>
 #include <mutex>
 
+#include "base/lookup.hpp"
+
 namespace stridelab::host {
 namespace {
 
@@ -55,7 +57,7 @@ void remove_heap_block(uint64_t address) {
 std::optional<HeapBlock> heap_block_at(uint64_t address) {
   const Blocks& all = blocks();
   const std::lock_guard lock(mutex);
-  const HeapBlock* block = starting_before(all, address);
+  const HeapBlock* block = base::starting_before(all, address);
   // A block of no bytes still has its address, and is the easiest of all to overrun.
   if (block == nullptr || (address != block->range.address && !block->range.holds(address))) return std::nullopt;
   return *block;

@@ -58,6 +58,11 @@ const Variable* Module::find_variable(std::string_view name) const {
   return found == variable_index.end() ? nullptr : &variables[found->second];
 }
 
+const Variable* Module::variable_named(const Function& function, const Operand& operand) const {
+  if (operand.kind == Operand::variable) return &function.variables[operand.index];
+  return operand.kind == Operand::symbol ? find_variable(operand.name) : nullptr;
+}
+
 CallOperands call_operands(const Instruction& call) {
   CallOperands parts;
   auto next = call.operands.begin();

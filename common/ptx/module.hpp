@@ -137,6 +137,8 @@ struct Module {
 
   [[nodiscard]] const Function* find_function(std::string_view name) const;
   [[nodiscard]] const Variable* find_variable(std::string_view name) const;
+  // The variable that an operand of that function names, if it names one.
+  [[nodiscard]] const Variable* variable_named(const Function& function, const Operand& operand) const;
 };
 
 // The operands of a `call`, whichever are present.

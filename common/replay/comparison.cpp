@@ -39,7 +39,7 @@ Tick matching_tick(const Cursor& from, const Recording& to) {
 std::optional<uint32_t> matching_index(const trace::Dim3& from, uint32_t linear, const trace::Dim3& to) {
   const trace::Dim3 at = from.coordinates(linear);
   if (at.x >= to.x || at.y >= to.y || at.z >= to.z) return std::nullopt;
-  return (at.z * to.y + at.y) * to.x + at.x;
+  return to.linear(at);
 }
 
 // From the line after its opening brace to the brace that closes it.

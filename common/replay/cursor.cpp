@@ -19,7 +19,7 @@ uint64_t new_revision() {
 bool runs_line(const Recording& recording, const Span& span, const trace::SourceLocation& line) {
   if (recording.call(span.call).location == line) return true;
   return span.launch != nullptr && std::ranges::any_of(span.launch->kernel().sites, [&](const trace::Site& site) {
-           return site.location == line || std::ranges::find(site.callers, line) != site.callers.end();
+           return trace::passes_through(site, line);
          });
 }
 
@@ -155,7 +155,7 @@ trace::CallIndex Cursor::find_subject() const {
   const trace::CallIndex done = progress().calls;
   if (launch_ != nullptr && launch_->call() < done) return launch_->call();
   for (trace::CallIndex call = done; call-- > 0;) {
-    if (is_transfer(recording_->call(call))) return call;
+    if (recording_->call(call).is_transfer()) return call;
   }
   return none;
 }

@@ -13,7 +13,7 @@ class Cursor {
   explicit Cursor(std::shared_ptr<const Recording> recording);
 
   [[nodiscard]] const Recording& recording() const { return *recording_; }
-  [[nodiscard]] const std::shared_ptr<const Recording>& shared_recording() const { return recording_; }
+
   [[nodiscard]] const Timeline& timeline() const { return recording_->timeline(); }
   // Different after every change, and from that of any other cursor.
   [[nodiscard]] uint64_t revision() const { return revision_; }

@@ -15,14 +15,6 @@ using analysis::format_bytes;
 using analysis::Position;
 using analysis::Region;
 
-// "row 2", or "col 2" where columns are what lies together in memory.
-std::string describe_line(const ArrayShape& shape, const Position& position) {
-  if (shape.rank == 1) return "the last element";
-  const bool by_cols = analysis::is_column_major(shape);
-  const std::string line = by_cols ? fmt::format("col {}", position.col) : fmt::format("row {}", position.row);
-  return shape.rank == 3 ? fmt::format("slice {}, {}", position.slice, line) : line;
-}
-
 std::string value_text(const Recording& recording, const LaunchIndex& launch, const Access& access) {
   const trace::Event& event = launch.event(access.event);
   const std::span<const std::byte> bytes = launch.batch(access.event).value(event, access.lane);
@@ -67,15 +59,8 @@ std::string array_name(const Recording& recording, const trace::Endpoint& end) {
   return end.allocation == none ? fmt::format("address {:#x}", end.address) : recording.shape(end.allocation).name;
 }
 
-std::string describe_amount(const trace::Call& call) {
-  std::string amount = format_bytes(call.extent.width_bytes);
-  if (call.dimensions >= 2) amount = fmt::format("{} of {}", counted(call.extent.height_rows, "row"), amount);
-  if (call.dimensions >= 3) amount = fmt::format("{} of {}", counted(call.extent.depth_slices, "slice"), amount);
-  return amount;
-}
-
 std::string describe_allocation(const Recording& recording, const trace::Call& call) {
-  if (call.destination.allocation == none) return fmt::format("reserve {}", describe_amount(call));
+  if (call.destination.allocation == none) return fmt::format("reserve {}", analysis::describe_extent(call));
   const trace::Allocation& made = *recording.allocation(call.destination.allocation);
   std::string text = fmt::format("reserve {} for {}", format_bytes(made.size_bytes), recording.shape(made.id).name);
   if (made.pitch_bytes == 0) return text;
@@ -91,10 +76,10 @@ std::string describe_task(const Recording& recording, const trace::Call& call) {
     case trace::CallKind::free:
       return "free " + array_name(recording, call.destination);
     case trace::CallKind::copy:
-      return fmt::format("copy {} from {} to {}", describe_amount(call), array_name(recording, call.source),
+      return fmt::format("copy {} from {} to {}", analysis::describe_extent(call), array_name(recording, call.source),
                          array_name(recording, call.destination));
     case trace::CallKind::memset:
-      return fmt::format("fill {} of {} with the byte {:#04x}", describe_amount(call),
+      return fmt::format("fill {} of {} with the byte {:#04x}", analysis::describe_extent(call),
                          array_name(recording, call.destination), static_cast<uint8_t>(call.memset_value));
     case trace::CallKind::launch:
       return fmt::format("run {} of {}", counted(call.launch.grid.count(), "block"),
@@ -143,7 +128,7 @@ AddressSplit split_address(const ArrayShape& shape, int64_t offset_bytes) {
   std::ranges::stable_sort(split.terms, std::greater{}, &AddressTerm::stride_bytes);
 
   const trace::DeclaredType& element = shape.element;
-  const bool padded = analysis::cell_count(shape) * element.element_bytes < shape.size_bytes;
+  const bool padded = analysis::has_padding(shape);
   int64_t rest = offset_bytes;
   for (size_t depth = 0; AddressTerm& term : std::views::reverse(split.terms)) {
     term.stride_name = depth == 0                 ? "element size"
@@ -167,7 +152,8 @@ std::string describe_place(const ArrayShape& shape, int64_t offset_bytes) {
     case Region::cell:
       return fmt::format("{} {}", shape.name, analysis::describe_position(shape, position));
     case Region::padding:
-      return fmt::format("the padding of {}, after {}", shape.name, describe_line(shape, position));
+      return fmt::format("the padding of {}, after {}", shape.name,
+                         shape.rank == 1 ? "the last element" : analysis::describe_run(shape, position));
     case Region::before:
       return fmt::format("the place {} before {}", format_bytes(-offset_bytes), shape.name);
     default:
@@ -201,10 +187,10 @@ std::string describe_landing(const Recording& recording, const LaunchIndex& laun
   if (access.array == none) return "That address belongs to no array.";
   const ArrayShape& shape = recording.shape(access.array);
   const Position position = analysis::position_of(shape, access.offset_bytes);
-  if (position.region == Region::padding) {
-    const bool by_cols = analysis::is_column_major(shape);
-    return fmt::format("It left {}, which ends at {} {}, and landed in the padding.", describe_line(shape, position),
-                       by_cols ? "row" : "col", (by_cols ? shape.rows : shape.cols).extent - 1);
+  if (position.region == Region::padding && shape.rank > 1) {
+    return fmt::format("It left {}, which ends at {} {}, and landed in the padding.",
+                       analysis::describe_run(shape, position), analysis::axis_nouns(shape)[0],
+                       analysis::axes_fastest_first(shape)[0].extent - 1);
   }
   if (position.region != Region::cell) {
     return fmt::format("It left the array ({}) and landed where {} would be.", analysis::describe_shape(shape),

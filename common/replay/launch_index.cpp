@@ -9,10 +9,6 @@ namespace {
 
 constexpr size_t max_strays = size_t{1} << 18;
 
-bool has_padding(const analysis::ArrayShape& shape) {
-  return analysis::cell_count(shape) * shape.element.element_bytes < shape.size_bytes;
-}
-
 void sort_strays(std::vector<Stray>& strays) {
   std::ranges::stable_sort(strays, {}, &Stray::offset_bytes);
   const auto repeats = std::ranges::unique(strays, {}, &Stray::offset_bytes);
@@ -86,7 +82,7 @@ void LaunchIndex::add_request(ArrayId array, Lanes lanes) {
   use.faulted = use.faulted || added.faulted;
 
   const bool inside = request.begin_bytes >= 0 && std::cmp_less_equal(request.end_bytes, shape.size_bytes);
-  if (use.strays.size() >= max_strays || (inside && !added.faulted && !has_padding(shape))) return;
+  if (use.strays.size() >= max_strays || (inside && !added.faulted && !analysis::has_padding(shape))) return;
   trace::for_each_lane(lanes.mask, [&](int lane) {
     if (added.faulted || analysis::position_of(shape, offset_of(lane)).region != analysis::Region::cell) {
       use.strays.push_back({offset_of(lane), lanes.event});
@@ -128,10 +124,6 @@ const ArrayUse* LaunchIndex::use_of(ArrayId array) const {
 const BlockUse* LaunchIndex::block(uint32_t linear) const {
   const auto found = std::ranges::lower_bound(blocks_, linear, {}, &BlockUse::block);
   return found != blocks_.end() && found->block == linear ? &*found : nullptr;
-}
-
-uint32_t LaunchIndex::warps_per_block() const {
-  return static_cast<uint32_t>((launch().block.count() + trace::warp_lanes - 1) / trace::warp_lanes);
 }
 
 }  // namespace stridelab::replay

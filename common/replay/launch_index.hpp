@@ -85,7 +85,7 @@ class LaunchIndex {
   [[nodiscard]] const ArrayUse* use_of(ArrayId array) const;
   [[nodiscard]] const BlockUse* block(uint32_t linear) const;
   [[nodiscard]] const std::vector<WarpUse>& warps() const { return warps_; }
-  [[nodiscard]] uint32_t warps_per_block() const;
+  [[nodiscard]] uint32_t warps_per_block() const { return launch().block.warp_count(); }
 
  private:
   struct Entry {

@@ -1,4 +1,5 @@
 #include "replay/recording.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::replay {
 namespace {
@@ -14,7 +15,7 @@ std::vector<LaunchIndex> index_launches(const analysis::Run& run, const analysis
 
 Recording::Recording(std::shared_ptr<analysis::Run> run)
     : run_(std::move(run)), finder_(*run_), launches_(index_launches(*run_, finder_)), timeline_(trace(), launches_) {
-  for (const trace::SourceFile& file : trace().sources) source_lines_[file.name] = split_lines(file.text);
+  for (const trace::SourceFile& file : trace().sources) source_lines_[file.name] = base::split_lines(file.text);
 }
 
 const LaunchIndex* Recording::launch_of(trace::CallIndex call) const {
@@ -48,19 +49,7 @@ trace::CallIndex Recording::freed_by(ArrayId array) const {
 std::string_view Recording::source_line(const trace::SourceLocation& location) const {
   const auto file = source_lines_.find(location.file);
   if (file == source_lines_.end() || location.line == 0 || location.line > file->second.size()) return {};
-  const std::string_view line = file->second[location.line - 1];
-  return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
-}
-
-std::vector<std::string_view> split_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    lines.push_back(line);
-  }
-  return lines;
+  return base::trim(file->second[location.line - 1]);
 }
 
 }  // namespace stridelab::replay

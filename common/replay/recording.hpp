@@ -43,6 +43,4 @@ class Recording {
   std::map<std::string, std::vector<std::string_view>> source_lines_;
 };
 
-std::vector<std::string_view> split_lines(std::string_view text);
-
 }  // namespace stridelab::replay

@@ -46,7 +46,7 @@ std::vector<Lanes> accesses_of_cell(const analysis::ArrayShape& shape, const Lau
 std::vector<Lanes> accesses_of_line(const LaunchIndex& launch, const trace::SourceLocation& line) {
   std::vector<char> on_line;
   for (const trace::Site& site : launch.kernel().sites) {
-    on_line.push_back(site.location == line || std::ranges::find(site.callers, line) != site.callers.end() ? 1 : 0);
+    on_line.push_back(trace::passes_through(site, line) ? 1 : 0);
   }
   std::vector<Lanes> found;
   if (std::ranges::count(on_line, 1) == 0) return found;

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "base/environment.hpp"
+
 namespace stridelab::runner {
 namespace {
 
@@ -18,16 +20,10 @@ fs::path find_installation() {
                            ": move the whole installed tree, or link to the program");
 }
 
-fs::path home_folder() {
-  if (const char* home = std::getenv("HOME"); home != nullptr && *home != '\0') return home;
-  if (const passwd* user = getpwuid(getuid())) return user->pw_dir;
-  throw std::runtime_error("HOME is not set");
-}
-
 // The XDG specification says to ignore a relative path.
 fs::path xdg_folder(const char* variable, const char* under_home) {
-  const char* value = std::getenv(variable);
-  return (value != nullptr && *value == '/' ? fs::path(value) : home_folder() / under_home) / "stridelab";
+  const fs::path value = base::environment_variable(variable);
+  return (value.is_absolute() ? value : home_folder() / under_home) / "stridelab";
 }
 
 }  // namespace
@@ -35,6 +31,12 @@ fs::path xdg_folder(const char* variable, const char* under_home) {
 const fs::path& installation_folder() {
   static const fs::path folder = find_installation();
   return folder;
+}
+
+fs::path home_folder() {
+  if (const std::string home = base::environment_variable("HOME"); !home.empty()) return home;
+  if (const passwd* user = getpwuid(getuid())) return user->pw_dir;
+  throw std::runtime_error("HOME is not set");
 }
 
 fs::path cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }

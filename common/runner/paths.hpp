@@ -16,6 +16,8 @@ inline fs::path include_folder() { return installation_folder() / "include/strid
 inline fs::path assets_folder() { return installation_folder() / "share/stridelab/assets"; }
 inline fs::path lessons_folder() { return installation_folder() / "share/stridelab/lessons"; }
 
+fs::path home_folder();
+
 // The `stridelab` folder in each of the user's XDG folders. These do not create it.
 fs::path cache_folder();
 fs::path data_folder();

@@ -23,7 +23,7 @@ std::optional<std::string> as_text(const std::optional<Value>& value) {
   return value ? std::optional(fmt::to_string(*value)) : std::nullopt;
 }
 
-Environment runtime_settings(const RunOptions& options, int records_descriptor) {
+base::Environment runtime_settings(const RunOptions& options, int records_descriptor) {
   namespace names = trace::environment;
   constexpr std::array backends{"auto", "cpu", "gpu"};
   return {{names::records, fmt::format("/proc/self/fd/{}", records_descriptor)},
@@ -36,9 +36,9 @@ Environment runtime_settings(const RunOptions& options, int records_descriptor) 
           {names::time_kernels, as_text(options.time_kernels ? std::optional(1) : std::nullopt)}};
 }
 
-Pipe output_pipe(Streams streams) {
+base::Pipe output_pipe(Streams streams) {
   if (streams == Streams::passed_through) return {};
-  return streams == Streams::copied && isatty(STDOUT_FILENO) != 0 ? make_terminal_pipe() : make_pipe();
+  return streams == Streams::copied && isatty(STDOUT_FILENO) != 0 ? base::make_terminal_pipe() : base::make_pipe();
 }
 
 std::vector<std::string> command_of(const Executable& executable, std::vector<std::string> arguments) {
@@ -51,9 +51,9 @@ std::vector<std::string> command_of(const Executable& executable, std::vector<st
 Program::Program(const Executable& executable, const RunOptions& options, std::function<void()> on_wait)
     : streams_(options.streams),
       on_wait_(std::move(on_wait)),
-      records_(make_pipe()),
+      records_(base::make_pipe()),
       output_(output_pipe(streams_)),
-      errors_(streams_ == Streams::captured ? make_pipe() : Pipe{}),
+      errors_(streams_ == Streams::captured ? base::make_pipe() : base::Pipe{}),
       process_({.command = command_of(executable, options.arguments),
                 .environment = runtime_settings(options, records_.writer.number()),
                 .input = streams_ == Streams::captured ? -1 : STDIN_FILENO,
@@ -61,11 +61,11 @@ Program::Program(const Executable& executable, const RunOptions& options, std::f
                 .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
                 .inherited = records_.writer.number()}),
       buffer_(buffer_bytes) {
-  for (Pipe* pipe : {&records_, &output_, &errors_}) pipe->writer = Descriptor();
+  for (base::Pipe* pipe : {&records_, &output_, &errors_}) pipe->writer = base::Descriptor();
 }
 
 // Reads what is there, but no more than a full pipe: an endless printer must not keep us from the limits.
-void Program::collect(Descriptor& pipe, std::string& text) {
+void Program::collect(base::Descriptor& pipe, std::string& text) {
   std::array<char, buffer_bytes> piece;
   for (size_t total_bytes = 0; pipe.is_open() && total_bytes < kept_output_bytes;) {
     const ssize_t count = TEMP_FAILURE_RETRY(read(pipe.number(), piece.data(), piece.size()));
@@ -73,7 +73,8 @@ void Program::collect(Descriptor& pipe, std::string& text) {
     const std::string_view printed(piece.data(), std::max<ssize_t>(count, 0));
     text += printed.substr(0, kept_output_bytes - text.size());
     total_bytes += printed.size();
-    if (printed.empty() || (streams_ == Streams::copied && !write_all(STDOUT_FILENO, printed))) pipe = Descriptor();
+    if (printed.empty() || (streams_ == Streams::copied && !base::write_all(STDOUT_FILENO, printed)))
+      pipe = base::Descriptor();
   }
 }
 
@@ -116,7 +117,7 @@ size_t Program::read_records(std::span<std::byte> destination) {
 }
 
 int Program::finish() {
-  records_.reader = Descriptor();
+  records_.reader = base::Descriptor();
   // The pipes usually close only an instant before the process ends.
   for (int turn = 0; !process_.has_ended(); ++turn) {
     if (turn < 100) std::this_thread::sleep_for(std::chrono::microseconds(100));

@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "runner/descriptor.hpp"
-#include "runner/process.hpp"
+#include "base/descriptor.hpp"
+#include "base/process.hpp"
 #include "runner/run.hpp"
 
 namespace stridelab::runner {
@@ -15,7 +15,7 @@ class Program {
   // `on_wait` is called at least 20 times a second while read_records() or finish() waits.
   Program(const Executable& executable, const RunOptions& options, std::function<void()> on_wait);
 
-  [[nodiscard]] Process& process() { return process_; }
+  [[nodiscard]] base::Process& process() { return process_; }
   // A trace::ByteSource.
   size_t read_records(std::span<std::byte> destination);
   // Waits for the end of the program and returns its exit code.
@@ -26,12 +26,12 @@ class Program {
  private:
   size_t read_some(std::span<std::byte> destination);
   void wait_for_pipes(int milliseconds);
-  void collect(Descriptor& pipe, std::string& text);
+  void collect(base::Descriptor& pipe, std::string& text);
 
   Streams streams_;
   std::function<void()> on_wait_;
-  Pipe records_, output_, errors_;
-  Process process_;
+  base::Pipe records_, output_, errors_;
+  base::Process process_;
   std::vector<std::byte> buffer_;
   std::span<std::byte> unread_;  // of buffer_
   std::string output_text_, error_text_;

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "analysis/recorder.hpp"
-#include "runner/build.hpp"
+#include "runner/compile/build.hpp"
 
 namespace stridelab::runner {
 

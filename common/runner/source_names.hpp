@@ -3,7 +3,8 @@
 
 #include <unordered_map>
 
-#include "runner/build.hpp"
+#include "runner/compile/build.hpp"
+#include "trace/records.hpp"
 
 namespace stridelab::runner {
 

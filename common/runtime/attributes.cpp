@@ -1,7 +1,6 @@
 #include "runtime/attributes.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <climits>
 
@@ -26,7 +25,7 @@ constexpr auto attributes = std::to_array<Attribute<Properties>>({
     {cudaDevAttrComputeCapabilityMinor, 5, &Properties::minor},
     {cudaDevAttrMultiProcessorCount, 4, &Properties::multiProcessorCount},
     {cudaDevAttrWarpSize, trace::warp_lanes, &Properties::warpSize},
-    {cudaDevAttrMaxThreadsPerBlock, 1024, &Properties::maxThreadsPerBlock},
+    {cudaDevAttrMaxThreadsPerBlock, trace::max_block_threads, &Properties::maxThreadsPerBlock},
     {cudaDevAttrMaxThreadsPerMultiProcessor, 1024, &Properties::maxThreadsPerMultiProcessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, 16, &Properties::maxBlocksPerMultiProcessor},
     {cudaDevAttrMaxBlockDimX, 1024},

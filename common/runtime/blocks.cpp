@@ -1,4 +1,5 @@
 #include "runtime/blocks.hpp"
+#include "base/lookup.hpp"
 
 namespace stridelab::runtime {
 
@@ -25,7 +26,7 @@ void Blocks::mark_freed(Block& block) {
 }
 
 Block* Blocks::cuda_block_at(uint64_t address) const {
-  Block* const* block = host::starting_before(cuda_by_address_, address);
+  Block* const* block = base::starting_before(cuda_by_address_, address);
   return block != nullptr && (*block)->range().holds(address) ? *block : nullptr;
 }
 

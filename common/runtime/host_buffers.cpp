@@ -1,5 +1,7 @@
 #include "runtime/host_buffers.hpp"
 
+#include "base/bytes.hpp"
+#include "base/lookup.hpp"
 #include "host/heap.hpp"
 #include "runtime/api_call.hpp"
 
@@ -36,7 +38,7 @@ Block* HostBuffers::buffer_for_copy(ApiCall& call, host::AddressRange used, bool
 void HostBuffers::note_pointers(ApiCall& call, std::span<const std::byte> bytes) {
   const size_t word_count = std::min(bytes.size() / sizeof(uint64_t), max_words_searched);
   for (size_t i = 0; i < word_count; ++i) {
-    known_buffer(call, {host::word_at(host::address_of(bytes.data()) + i * sizeof(uint64_t)), 1});
+    known_buffer(call, {base::load<uint64_t>(bytes, i * sizeof(uint64_t)), 1});
   }
 }
 
@@ -82,7 +84,7 @@ Block* HostBuffers::unbounded_buffer(ApiCall& call, host::AddressRange used) {
   used.size_bytes = std::min(used.size_bytes, host::accessible_bytes(used.address, false));
   if (used.size_bytes == 0) return nullptr;
   // Pieces that touch are taken to be one buffer.
-  Block* const* before = host::starting_before(unbounded_, used.address);
+  Block* const* before = base::starting_before(unbounded_, used.address);
   if (before != nullptr && used.address <= (*before)->range().end()) {
     Block& block = **before;
     if (used.end() > block.range().end()) {

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <thread>
 #include <utility>
 
+#include "base/descriptor.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::runtime {
@@ -118,14 +118,9 @@ void Outbox::write(const trace::Record& record, bool flush) {
 }
 
 void Outbox::write_through(std::span<const std::byte> bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0) {
-      std::perror("stridelab: cannot send the program's records");
-      _exit(3);
-    }
-    bytes = bytes.subspan(written);
-  }
+  if (base::write_all(descriptor_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()})) return;
+  std::perror("stridelab: cannot send the program's records");
+  _exit(trace::stopped_status);
 }
 
 }  // namespace stridelab::runtime

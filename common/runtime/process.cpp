@@ -17,8 +17,6 @@
 namespace stridelab::runtime {
 namespace {
 
-constexpr int stopped_status = 3;
-
 Outbox* the_outbox = nullptr;
 
 // A shared library starts before the executable's constructors run.
@@ -71,7 +69,7 @@ void stop_run(trace::Stop stop) {
   } else {
     tell_user(stop.message);
   }
-  _exit(stopped_status);
+  _exit(trace::stopped_status);
 }
 
 void tell_user(std::string_view message) { fmt::print(stderr, "stridelab: {}\n", message); }

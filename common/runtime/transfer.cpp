@@ -13,10 +13,6 @@ using trace::Direction;
 constexpr uint64_t max_kept_bytes = uint64_t{32} << 20;
 constexpr uint64_t piece_bytes = uint64_t{1} << 20;
 
-bool is_empty(const trace::Extent& extent) {
-  return extent.width_bytes == 0 || extent.height_rows == 0 || extent.depth_slices == 0;
-}
-
 // Calls `visit(slice, row, size_bytes)` for each run of bytes, until it returns false.
 template <class Visit>
 void for_each_run(const trace::Extent& extent, bool is_contiguous, Visit&& visit) {
@@ -100,7 +96,7 @@ cudaError_t copy(ApiCall& call, const TransferOptions& options) {
   const Region source(call, record.source, record.extent, false);
   const bool stream_exists = call.use_stream(options.stream.value_or(nullptr));
 
-  if (is_empty(record.extent)) return cudaSuccess;
+  if (record.extent.is_empty()) return cudaSuccess;
   if (const cudaError_t error = call.require(Needs::device)) return error;
   if (options.shape_error != cudaSuccess) return options.shape_error;
   if (record.direction == Direction::invalid) return cudaErrorInvalidMemcpyDirection;
@@ -131,7 +127,7 @@ cudaError_t fill(ApiCall& call, const TransferOptions& options) {
   const Region region(call, record.destination, record.extent, true);
   const bool stream_exists = call.use_stream(options.stream.value_or(nullptr));
 
-  if (is_empty(record.extent)) return cudaSuccess;
+  if (record.extent.is_empty()) return cudaSuccess;
   if (const cudaError_t error = call.require(Needs::device)) return error;
   if (options.shape_error != cudaSuccess) return options.shape_error;
   if (!stream_exists) return cudaErrorInvalidResourceHandle;

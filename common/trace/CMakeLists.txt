@@ -1,2 +1,2 @@
-stridelab_library(trace)
+stridelab_library(trace stridelab_base)
 target_link_libraries(stridelab_trace PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 // Small value types that every record uses.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -8,9 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::trace {
 
 inline constexpr int warp_lanes = 32;
+inline constexpr uint32_t max_block_threads = 1024;
 
 using Bytes = std::vector<std::byte>;
 using LaneMask = uint32_t;  // bit i is lane i
@@ -22,11 +26,17 @@ struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;
 
   [[nodiscard]] uint64_t count() const { return uint64_t{x} * y * z; }
+  // The warps of a block of this size.
+  [[nodiscard]] uint32_t warp_count() const { return static_cast<uint32_t>(base::divide_up(count(), warp_lanes)); }
+  // Axis 0 is x.
+  [[nodiscard]] uint32_t along(size_t axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   // The coordinates of a linear index within this extent; x varies fastest.
   [[nodiscard]] Dim3 coordinates(uint64_t linear) const {
     return {static_cast<uint32_t>(linear % x), static_cast<uint32_t>(linear / x % y),
             static_cast<uint32_t>(linear / x / y)};
   }
+  // The reverse of coordinates().
+  [[nodiscard]] uint64_t linear(const Dim3& at) const { return (uint64_t{at.z} * y + at.y) * x + at.x; }
   bool operator==(const Dim3&) const = default;
 };
 
@@ -36,6 +46,12 @@ struct SourceLocation {
 
   auto operator<=>(const SourceLocation&) const = default;
 };
+
+// Whether a site or a call is on that line, or was reached through it.
+bool passes_through(const auto& located, const SourceLocation& line) {
+  return located.location == line ||
+         std::find(located.callers.begin(), located.callers.end(), line) != located.callers.end();
+}
 
 // False for the headers of the toolkit, the system and Stridelab, which no finding should point into.
 bool is_user_file(std::string_view path);

@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "trace/rounding.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::trace {
 namespace {
@@ -56,7 +56,7 @@ void release_if_empty(Chunk* chunk) {
 
 Chunk* chunk_with_room(size_t size_bytes) {
   if (size_bytes > chunk_alignment_bytes / 2)
-    return map_chunk(round_up(sizeof(Chunk) + size_bytes, chunk_alignment_bytes));
+    return map_chunk(base::round_up(sizeof(Chunk) + size_bytes, chunk_alignment_bytes));
   if (!open_chunk || open_chunk->used_bytes + size_bytes > open_chunk->size_bytes) {
     release_if_empty(std::exchange(
         open_chunk, spare_chunk ? std::exchange(spare_chunk, nullptr) : map_chunk(chunk_alignment_bytes)));
@@ -68,7 +68,7 @@ Chunk* chunk_with_room(size_t size_bytes) {
 
 void* allocate_bulk(size_t size_bytes) {
   if (size_bytes < min_bulk_bytes) return operator new(size_bytes);
-  size_bytes = round_up(size_bytes, alignof(Chunk));
+  size_bytes = base::round_up(size_bytes, alignof(Chunk));
   const std::lock_guard lock(mutex);
   Chunk* chunk = chunk_with_room(size_bytes);
   ++chunk->blocks;

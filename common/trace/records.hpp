@@ -70,6 +70,7 @@ struct Extent {
   uint64_t width_bytes = 0, height_rows = 1, depth_slices = 1;
 
   [[nodiscard]] uint64_t size_bytes() const { return width_bytes * height_rows * depth_slices; }
+  [[nodiscard]] bool is_empty() const { return width_bytes == 0 || height_rows == 0 || depth_slices == 0; }
 };
 
 // The values of cudaMemcpyKind.
@@ -100,8 +101,9 @@ struct Call {
   // What a copy or snapshot wrote, rows packed, 0 where the source lay outside its host buffer. Empty if it failed
   // or was too large to keep.
   Bytes data;
-
   Launch launch;
+
+  [[nodiscard]] bool is_transfer() const { return kind == CallKind::copy || kind == CallKind::memset; }
 };
 
 struct LaunchTiming {
@@ -117,7 +119,7 @@ struct LaunchEnd {
   std::string message;  // of a failed assert or a trap
   SourceLocation location;
   uint64_t event_count = 0;
-  bool events_lost = false;  // the GPU's buffer overflowed
+  bool events_lost = false;  // the GPU's buffer overflowed, or a fault ended the kernel before it was fetched
   std::optional<LaunchTiming> timing;
 };
 
@@ -129,7 +131,9 @@ struct Crash {
   std::vector<SourceLocation> callers;
 };
 
-// The run cannot go on, through no fault that a finding could name. The program then exits with status 3.
+inline constexpr int stopped_status = 3;
+
+// The run cannot go on, through no fault that a finding could name. The program then exits with stopped_status.
 struct Stop {
   enum class Cause : uint8_t { unsupported, limit, no_device, cancelled };
   Cause cause = Cause::unsupported;

@@ -65,10 +65,6 @@ void read_array(std::vector<T, Allocator>& items, const ByteSource& source) {
   }
 }
 
-void require(bool holds, const char* what) {
-  if (!holds) throw FormatError(what);
-}
-
 // The library's parser recurses without limit. This walks the heads of the items, and allows neither deep nesting nor
 // the tags and indefinite lengths that write_document never makes.
 void limit_nesting(std::span<const uint8_t> cbor) {

@@ -13,6 +13,10 @@ class FormatError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+inline void require(bool holds, const char* fault) {
+  if (!holds) throw FormatError(fault);
+}
+
 using ByteSink = std::function<void(std::span<const std::byte>)>;
 // Fills the span and returns its size; returns less only at the end of the input.
 using ByteSource = std::function<size_t(std::span<std::byte>)>;

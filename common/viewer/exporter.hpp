@@ -1,6 +1,7 @@
 // Saves what the screen shows.
 #pragma once
 
+#include "viewer/platform/gif_encoder.hpp"
 #include "viewer/screen.hpp"
 
 namespace stridelab::viewer {
@@ -32,29 +33,6 @@ class GifRecording {
   std::vector<Frame> frames_;
   size_t done_ = 0;
   std::optional<GifEncoder> encoder_;
-};
-
-// The window's export pop-up.
-class ExportDialog {
- public:
-  explicit ExportDialog(Screen& screen) : screen_(screen) {}
-
-  // Inside a frame.
-  void draw();
-  // Between frames, since it draws its own. True while there is more to do.
-  bool work();
-
- private:
-  enum class Task : uint8_t { nothing, png, gif };
-
-  void start(Task task);
-
-  Screen& screen_;
-  std::string name_, outcome_;
-  std::filesystem::path file_;
-  bool failed_ = false, reopen_ = false, may_replace_ = false;
-  Task task_ = Task::nothing;
-  std::optional<GifRecording> recording_;
 };
 
 }  // namespace stridelab::viewer

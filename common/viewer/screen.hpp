@@ -38,9 +38,4 @@ class Screen {
   float column_adjustment_em_ = 0, details_adjustment_em_ = 0;  // by dragging the gaps
 };
 
-// The workspace for a subject, with its first run under way. Throws OptionError or course::Error.
-std::unique_ptr<Workspace> make_workspace(const Subject& subject, const ViewOptions& options);
-
-Display display_for(const Subject& subject, const ViewOptions& options);
-
 }  // namespace stridelab::viewer

@@ -1,5 +1,6 @@
 #include "viewer/shortcuts.hpp"
 
+#include "replay/neighbours.hpp"
 #include "viewer/model/lesson_workspace.hpp"
 
 namespace stridelab::viewer {
@@ -24,54 +25,20 @@ Enum cycled(Enum value, size_t count) {
   return static_cast<Enum>((static_cast<size_t>(value) + (held(ImGuiMod_Shift) ? count - 1 : 1)) % count);
 }
 
-// Down from a row's last cell goes on to the next slice.
-int64_t moved_cell(const analysis::ArrayShape& shape, int64_t offset_bytes, int across, int down) {
-  const analysis::Position at = analysis::position_of(shape, offset_bytes);
-  const auto rows = static_cast<int64_t>(shape.rows.extent);
-  const int64_t line =
-      std::clamp<int64_t>(at.slice * rows + at.row + down, 0, rows * static_cast<int64_t>(shape.slices.extent) - 1);
-  return analysis::offset_of(shape, line / rows, line % rows,
-                             std::clamp<int64_t>(at.col + across, 0, static_cast<int64_t>(shape.cols.extent) - 1));
-}
-
-// Threads move through the whole grid, across the edges of blocks. In a 1D launch, down is the next block.
-Selection moved_threads(const replay::LaunchIndex& index, const Selection& from, int across, int down) {
-  const trace::Launch& launch = index.launch();
-  const auto bounded = [](int64_t value, uint64_t count) {
-    return static_cast<uint32_t>(std::clamp<int64_t>(value, 0, static_cast<int64_t>(count) - 1));
-  };
-  const int64_t blocks_per_row = launch.grid.count() == launch.grid.x ? 1 : launch.grid.x;
-  if (from.kind == Selection::Kind::block)
-    return Selection::of_block(bounded(int64_t{from.block} + across + down * blocks_per_row, launch.grid.count()));
-  if (from.kind == Selection::Kind::warp) {
-    const uint32_t warps = index.warps_per_block();
-    const uint32_t warp =
-        bounded(int64_t{from.block} * warps + from.warp() + across + down, launch.grid.count() * warps);
-    return Selection::of_warp(warp / warps, warp % warps);
-  }
-  if (from.kind != Selection::Kind::thread) return Selection::of_thread({0, 0});
-  const uint32_t width = launch.block.x;
-  const auto height = static_cast<uint32_t>(launch.block.count() / width);
-  const uint32_t x =
-      bounded(from.block % blocks_per_row * width + from.thread % width + across, blocks_per_row * width);
-  const uint32_t y = bounded(from.block / blocks_per_row * height + from.thread / width + down,
-                             launch.grid.count() / blocks_per_row * height);
-  return Selection::of_thread(
-      {static_cast<uint32_t>(y / height * blocks_per_row + x / width), y % height * width + x % width});
-}
-
 void move_selection(Stage& stage, int across, int down) {
   replay::Cursor& cursor = stage.cursor();
   const Selection& selection = cursor.selection();
   if (stage.hides_answer()) {
     const Quiz& quiz = *stage.quiz();
-    stage.pick_cell(stage.lead(), quiz.array,
-                    quiz.guess ? moved_cell(stage.recording().shape(quiz.array), *quiz.guess, across, down) : 0);
+    stage.pick_cell(
+        stage.lead(), quiz.array,
+        quiz.guess ? replay::moved_cell(stage.recording().shape(quiz.array), *quiz.guess, across, down) : 0);
   } else if (selection.kind == Selection::Kind::cell) {
-    const int64_t offset = moved_cell(stage.recording().shape(selection.array), selection.offset_bytes, across, down);
+    const int64_t offset =
+        replay::moved_cell(stage.recording().shape(selection.array), selection.offset_bytes, across, down);
     cursor.select(Selection::of_cell(selection.array, offset, selection.block));
   } else if (cursor.launch() != nullptr) {
-    cursor.select(moved_threads(*cursor.launch(), selection, across, down));
+    cursor.select(replay::moved_threads(*cursor.launch(), selection, across, down));
   }
 }
 

@@ -4,8 +4,10 @@
 
 #include <chrono>
 
+#include "viewer/export_dialog.hpp"
 #include "viewer/exporter.hpp"
 #include "viewer/model/option_values.hpp"
+#include "viewer/opening.hpp"
 
 namespace stridelab::viewer {
 namespace {

@@ -54,9 +54,10 @@ class Script {
 
   void send() { recorder.add(std::exchange(batch_, {call_, batch_.first_event + batch_.events.size()})); }
 
-  void end_launch(bool events_lost = false) {
+  void end_launch(trace::LaunchEnd end = {}) {
     send();
-    recorder.add(trace::LaunchEnd{.call = call_, .events_lost = events_lost});
+    end.call = call_;
+    recorder.add(std::move(end));
   }
 
   Run finish() {
@@ -123,7 +124,7 @@ TEST(Recorder, AppliesAShapeOrSaysWhyNot) {
 TEST(Recorder, NeverCallsAnIncompleteRunClean) {
   Script overflowed, cut, whole;
   for (Script* script : {&overflowed, &cut, &whole}) script->launch(1);
-  overflowed.end_launch(true);
+  overflowed.end_launch({.events_lost = true});
   whole.end_launch();
   EXPECT_EQ(exit_status(whole.finish()), 0);
   for (const analysis::Run& run : {overflowed.finish(), cut.recorder.finish({})}) {
@@ -131,6 +132,26 @@ TEST(Recorder, NeverCallsAnIncompleteRunClean) {
     EXPECT_NE(terminal_report(run).find("incomplete"), std::string::npos);
     EXPECT_NE(json_report(run).find("\"complete\": false"), std::string::npos);
   }
+}
+
+TEST(Recorder, DoesNotBlameTheBufferForWhatAFaultLost) {
+  Script script;
+  script.launch(1);
+  script.end_launch({.error = "cudaErrorIllegalAddress", .events_lost = true});
+  const analysis::Run run = script.finish();
+  EXPECT_FALSE(run.results.complete);
+  ASSERT_EQ(run.results.omissions.size(), 1);
+  EXPECT_TRUE(run.results.omissions[0].starts_with("The card ended k before")) << run.results.omissions[0];
+}
+
+TEST(Recorder, ClaimsNoCountsForATimedLaunch) {
+  Script script;
+  script.launch(1);
+  script.end_launch({.timing = trace::LaunchTiming{.median_seconds = 1}});
+  const analysis::Run run = script.finish();
+  EXPECT_EQ(exit_status(run), 0);
+  EXPECT_NE(terminal_report(run).find("neither counted nor checked"), std::string::npos);
+  EXPECT_NE(json_report(run).find("\"load_sectors\": null"), std::string::npos);
 }
 
 TEST(Recorder, RefusesEventsOfThreadsThatDoNotExist) {

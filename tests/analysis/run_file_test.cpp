@@ -12,10 +12,10 @@
 #include "analysis/describe.hpp"
 #include "analysis/recorder.hpp"
 #include "analysis/report.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 #include "analysis/validation.hpp"
-#include "runner/files.hpp"
-#include "trace/files.hpp"
+#include "base/files.hpp"
+#include "base/temporary_folder.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::analysis {
@@ -80,13 +80,13 @@ class RunFile : public testing::Test {
     }
   }
 
-  const runner::TemporaryFolder folder;
-  const std::string sample = trace::read_file(sample_path);
+  const base::TemporaryFolder folder;
+  const std::string sample = base::read_file(sample_path);
 };
 
 TEST_F(RunFile, OpensTheSampleOfVersion1) {
   const analysis::Run run = load_run(sample_path);
-  EXPECT_EQ(run.trace.sources.at(0).text, trace::read_file(STRIDELAB_SOURCE_DIR "/tests/analysis/version_1.cu"));
+  EXPECT_EQ(run.trace.sources.at(0).text, base::read_file(STRIDELAB_SOURCE_DIR "/tests/analysis/version_1.cu"));
   EXPECT_EQ(describe_type(run.results.arrays.at(0)), "int[3][8]");
   EXPECT_EQ(run.results.arrays[0].rows.stride_bytes, 512);
   EXPECT_EQ(run.results.launches.at(0).total.store_sectors, 6);

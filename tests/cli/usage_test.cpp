@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/values.hpp"
 #include "runner/paths.hpp"
-#include "runner/text.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {
@@ -34,14 +35,14 @@ TEST(Usage, VersionIsPrinted) { EXPECT_EQ(run_stridelab({"--version"}).out, "str
 
 // The manual is where a user looks an option up, so none may be missing from it.
 TEST(Usage, EveryCommandHasHelpWithExamplesAndIsInTheManual) {
-  const std::string manual = runner::read_text(source_folder() / "docs/commands.md");
+  const std::string manual = base::read_text(source_folder() / "docs/commands.md");
   for (const std::string command :
        {"list", "lesson", "run", "view", "learn", "check", "new", "lint", "handout", "doctor"}) {
     EXPECT_THAT(run_stridelab({"--help"}).out, HasSubstr("  " + command + ' '));
     const Outcome help = run_stridelab({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  stridelab " + command));
-    for (const std::string_view line : runner::split(help.out, '\n')) {
+    for (const std::string_view line : base::split(help.out, '\n')) {
       const std::string_view text = line.substr(std::min(line.find_first_not_of(' '), line.size()));
       if (text.starts_with("--")) {
         EXPECT_TRUE(manual.find(text.substr(0, text.find(' '))) != std::string::npos) << command << ' ' << text;
@@ -113,9 +114,9 @@ TEST(Lesson, ItsOwnExecutableTakesTheSameOptions) {
   for (Arguments* command : {&direct, &through}) command->insert(command->end(), options.begin(), options.end());
   const Outcome outcome = run_program(direct, {.folder = folder.path()});
   ASSERT_EQ(outcome.status, 0) << outcome;
-  const std::string report = runner::read_file(folder.path() / "report.json");
+  const std::string report = base::read_file(folder.path() / "report.json");
   EXPECT_EQ(run_stridelab(through, {.folder = folder.path()}).out, outcome.out);
-  EXPECT_EQ(runner::read_file(folder.path() / "report.json"), report);
+  EXPECT_EQ(base::read_file(folder.path() / "report.json"), report);
   EXPECT_NE(run_with_report({"lesson", "3"}).out, outcome.out);
 }
 

@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "course/sample_lesson.hpp"
 
 namespace stridelab::course {
 namespace {
 
-using runner::read_file;
+using base::read_file;
 using test::Outcome;
 using test::run_stridelab;
 using testing::AllOf;
@@ -51,7 +52,7 @@ TEST(Lint, CatchesEachFalseClaimAboutVariantsAndSteps) {
     const Outcome lint = run_stridelab({"lint", sample.folder, "--skip-exercise"});
     EXPECT_EQ(lint.status, 1) << lint;
     EXPECT_THAT(lint.err, HasSubstr(claim.problem));
-    runner::write_atomically(sample.folder / claim.file, original);
+    base::write_atomically(sample.folder / claim.file, original);
   }
 }
 

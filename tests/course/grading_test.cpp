@@ -131,7 +131,7 @@ TEST_F(Grading, AHostArrayMayBeFilledThroughAnyBuffer) {
       cudaFree(x); cudaFree(y);
     }
   )";
-  const std::string starter = runner::read_file(lesson.exercise->starter);
+  const std::string starter = base::read_file(lesson.exercise->starter);
   const std::string source = staged + starter.substr(starter.find("template void"));
   const Grade on_device = grade(lesson, test::program_file(source));
   EXPECT_TRUE(on_device.passed()) << format_grade(on_device);

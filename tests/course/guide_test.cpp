@@ -1,5 +1,6 @@
 #include "course/guide.hpp"
 
+#include "base/files.hpp"
 #include "course/running.hpp"
 #include "course/sample_lesson.hpp"
 
@@ -100,7 +101,7 @@ TEST_F(Guide, WhatIsMissingIsNamed) {
 TEST(Running, AMacroParameterRebuilds) {
   const SampleLesson sample;
   edit(sample.manifest, "default = 7", "default = 7\nmacro = \"COLS\"");
-  runner::write_atomically(sample.folder / "lesson.cu", "#include <cstdio>\nint main() { printf(\"%d\", COLS); }\n");
+  base::write_atomically(sample.folder / "lesson.cu", "#include <cstdio>\nint main() { printf(\"%d\", COLS); }\n");
   const VariantRun shown = run_variant(load_lesson(sample.folder), {.values = {{"cols", 12}}});
   ASSERT_TRUE(shown.run) << shown.build.log;
   EXPECT_EQ(shown.run->trace.output, "12");

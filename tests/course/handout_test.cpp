@@ -1,11 +1,12 @@
 #include "course/handout.hpp"
 
+#include "base/files.hpp"
 #include "course/sample_lesson.hpp"
 
 namespace stridelab::course {
 namespace {
 
-using runner::read_file;
+using base::read_file;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;

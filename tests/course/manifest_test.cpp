@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/files.hpp"
 #include "course/catalogue.hpp"
 #include "course/sample_lesson.hpp"
 
@@ -59,9 +60,9 @@ TEST(Manifest, MistakesGetFileLineAndCause) {
       {"array = \"d_out\"", "array = \"d_out\", where = \"r > 0\"", "'r' is neither"},
   };
   const SampleLesson sample;
-  const std::string original = runner::read_file(sample.manifest);
+  const std::string original = base::read_file(sample.manifest);
   for (const Mistake& mistake : mistakes) {
-    runner::write_atomically(sample.manifest, replaced(original, mistake.from, mistake.to));
+    base::write_atomically(sample.manifest, replaced(original, mistake.from, mistake.to));
     const uint32_t line = line_of(sample.manifest, mistake.on_line != nullptr ? mistake.on_line : mistake.to);
     EXPECT_THAT(error_of([&] { load_lesson(sample.folder); }),
                 AllOf(StartsWith(fmt::format("{}:{}: ", sample.manifest.string(), line)), HasSubstr(mistake.cause)));
@@ -84,8 +85,8 @@ TEST(Manifest, ReadsFilesAsWindowsSavesThem) {
   const Lesson clean = load_lesson(folder);
   for (const char* name : {"lesson.toml", "lesson.md", "lesson.cu", "exercise/exercise.md"}) {
     std::string text = "\xEF\xBB\xBF";
-    for (const char c : runner::read_file(folder / name)) text += c == '\n' ? "\r\n" : std::string(1, c);
-    runner::write_atomically(folder / name, text);
+    for (const char c : base::read_file(folder / name)) text += c == '\n' ? "\r\n" : std::string(1, c);
+    base::write_atomically(folder / name, text);
   }
   const Lesson saved = load_lesson(folder);
   EXPECT_EQ(saved.title, "Leçon \"一\" 1");
@@ -121,7 +122,7 @@ TEST(Manifest, TimingsReadBackAsWritten) {
   const SampleLesson sample;
   const RecordedTimings written{
       "Card \"A\"", "stridelab --time", 4000, {{"correct", "k<1>", {{"rows", 8192}}, 0.125, 3.5}}};
-  runner::write_atomically(sample.folder / "timings.toml", format_timings(written));
+  base::write_atomically(sample.folder / "timings.toml", format_timings(written));
   const RecordedTimings read = load_lesson(sample.folder).timings.value();
   EXPECT_EQ(read.card, written.card);
   EXPECT_EQ(read.timings.at(0).median_ms, 0.125);

@@ -5,6 +5,7 @@
 #include "course/facts.hpp"
 #include "course/guide.hpp"
 #include "course/markdown.hpp"
+#include "course/markup.hpp"
 #include "course/sample_lesson.hpp"
 
 namespace stridelab::course {

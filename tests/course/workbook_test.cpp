@@ -1,12 +1,13 @@
 #include "course/workbook.hpp"
 
+#include "base/files.hpp"
 #include "course/sample_lesson.hpp"
 
 namespace stridelab::course {
 namespace {
 
-using runner::read_file;
-using runner::write_atomically;
+using base::read_file;
+using base::write_atomically;
 using testing::HasSubstr;
 
 class Learning : public testing::Test {

@@ -230,7 +230,7 @@ TEST(Stops, AnUnknownInstructionThatNoThreadReachesDoesNoHarm) {
 TEST(Stops, AnEndlessLoopEndsAtTheTimeLimitOnItsLine) {
   for (const std::string body : {"", "bar.sync 0;", "ld.volatile.global.u32 %r3, [%own];"}) {
     const trace::Stop stop =
-        stop_of(kernel(".loc 1 44 1\nLOOP: " + body + " bra LOOP;"), {}, {.max_kernel_seconds = 0.3});
+        stop_of(kernel(".loc 1 44 1\nLOOP: " + body + " bra LOOP;"), {}, {.limits = {.max_seconds = 0.3}});
     EXPECT_THAT(stop.message, HasSubstr("run was still running")) << body;
     EXPECT_EQ(stop.location.line, 44U) << body;
   }

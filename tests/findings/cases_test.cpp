@@ -5,6 +5,7 @@
 #include <regex>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {
@@ -33,7 +34,7 @@ std::vector<Case> read_cases(const fs::path& file) {
   const std::regex start(R"(^namespace (\w+) \{)"), expectation(R"(// (error|warning|note) ([a-z-]+): (.+)$)"),
       ban(R"(// never ([a-z-]+)$)"), shape(R"(// shape (\S+): (.+)$)");
   std::vector<Case> cases;
-  std::istringstream text(runner::read_text(file));
+  std::istringstream text(base::read_text(file));
   std::string line;
   std::smatch match;
   for (int number = 1; std::getline(text, line); ++number) {
@@ -108,53 +109,6 @@ std::vector<std::string> case_files() {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Cases, testing::ValuesIn(case_files()), [](const auto& file) { return file.param; });
-
-// The programs after public bug reports, with their corrected twins.
-struct Mistake {
-  std::string name, kind;
-  int faulty_line = 0, symptom_line = 0;
-};
-
-void PrintTo(const Mistake& mistake, std::ostream* stream) { *stream << mistake.name; }
-
-std::vector<Mistake> read_mistakes() {
-  std::istringstream table(runner::read_text(fixture("mistakes/expected.tsv")));
-  std::vector<Mistake> mistakes;
-  std::string rest;
-  Mistake mistake;
-  while (std::getline(table, rest) &&
-         table >> mistake.name >> mistake.kind >> mistake.faulty_line >> mistake.symptom_line) {
-    mistakes.push_back(mistake);
-  }
-  return mistakes;
-}
-
-std::vector<json> serious_findings(const Outcome& outcome) {
-  std::vector<json> findings = outcome.report()["findings"];
-  std::erase_if(findings, [](const json& finding) { return finding["severity"] == "note"; });
-  return findings;
-}
-
-class Mistakes : public testing::TestWithParam<Mistake> {};
-
-TEST_P(Mistakes, GetOneFindingOnTheirLineAndTheirTwinsNone) {
-  const Mistake& mistake = GetParam();
-  const Outcome bug = run_with_report({"run", fixture("mistakes") / (mistake.name + ".bug.cu")});
-  const std::vector<json> findings = serious_findings(bug);
-  ASSERT_EQ(findings.size(), 1) << bug;
-  EXPECT_EQ(findings[0]["kind"], mistake.kind == "-" ? "wrong-pitch" : mistake.kind) << bug;
-  std::vector<int> lines = findings[0]["related_lines"];
-  lines.push_back(findings[0]["line"]);
-  EXPECT_THAT(lines, testing::Contains(testing::AnyOf(mistake.faulty_line, mistake.symptom_line))) << bug;
-  EXPECT_EQ(bug.status, 1);
-
-  const Outcome twin = run_with_report({"run", fixture("mistakes") / (mistake.name + ".ok.cu")});
-  EXPECT_THAT(serious_findings(twin), testing::IsEmpty()) << twin;
-  EXPECT_EQ(twin.status, 0);
-}
-
-INSTANTIATE_TEST_SUITE_P(All, Mistakes, testing::ValuesIn(read_mistakes()),
-                         [](const auto& each) { return each.param.name; });
 
 }  // namespace
 }  // namespace stridelab::test

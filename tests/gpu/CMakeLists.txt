@@ -14,7 +14,7 @@ add_custom_command(OUTPUT ${data}/debug.ptx ${data}/optimized.ptx
   VERBATIM)
 
 add_library(gpu_test_stock STATIC stock.cpp)
-target_link_libraries(gpu_test_stock PUBLIC stridelab_test_support stridelab_builder)
+target_link_libraries(gpu_test_stock PUBLIC stridelab_test_support)
 
 add_library(gpu_test_common OBJECT
   recorded_kernels.cpp sample_kernels.cpp thread_accesses.cpp ${data}/debug.ptx ${data}/optimized.ptx)

@@ -140,7 +140,7 @@ TEST_F(Recording, GivesTheErrorOfAWildLocalAccess) {
 }
 
 TEST_F(Recording, EndsAnEndlessKernelAtItsLoop) {
-  const SampleRun run = run_sample(*make_card({.max_kernel_seconds = 0.002}), {"endless", {1}, {32}}, false);
+  const SampleRun run = run_sample(*make_card({.limits = {.max_seconds = 0.002}}), {"endless", {1}, {32}}, false);
   ASSERT_TRUE(run.stop);
   EXPECT_EQ(run.stop->cause, trace::Stop::Cause::limit);
   EXPECT_THAT(run.stop->message, HasSubstr("endless was still running"));

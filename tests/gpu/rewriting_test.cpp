@@ -1,25 +1,25 @@
 // The instrumented PTX must be PTX that NVIDIA's own assembler accepts.
 #include <gmock/gmock.h>
 
-#include "gpu/instrument.hpp"
+#include "base/process.hpp"
+#include "base/temporary_folder.hpp"
+#include "gpu/kernel.hpp"
 #include "gpu/sample_kernels.hpp"
-#include "runner/files.hpp"
-#include "runner/process.hpp"
+#include "ptx/parser.hpp"
 
 namespace stridelab::test {
 namespace {
 
 using testing::HasSubstr;
 
-gpu::InstrumentedKernel instrumented(const std::string& text, const ptx::Module& module, const ptx::Function& kernel) {
-  const device::CallTree calls(module, kernel);
-  return gpu::instrument({text, module, calls, device::describe_kernel(module, calls, device::DebugNames(module)),
-                          [](const ptx::Variable&) { return uint64_t{0x2000'0000'0000}; }});
+gpu::InstrumentedKernel instrumented(const gpu::Module& module, const ptx::Function& kernel) {
+  const device::CallTree calls(module.ptx(), kernel);
+  return gpu::instrument({module, calls, device::describe_kernel(module, calls)});
 }
 
 testing::AssertionResult assembles(const std::string& ptx) {
-  const runner::TemporaryFolder folder;
-  const runner::Finished ptxas = runner::run_to_end(
+  const base::TemporaryFolder folder;
+  const base::Finished ptxas = base::run_to_end(
       {.command = {STRIDELAB_PTXAS, "-arch=sm_75", "--warning-as-error", "--suppress-stack-size-warning",
                    "--maxrregcount=" + std::to_string(gpu::max_registers_per_thread), folder.write("kernel.ptx", ptx),
                    "-o", folder.path() / "kernel.cubin"}});
@@ -29,13 +29,12 @@ testing::AssertionResult assembles(const std::string& ptx) {
 class Rewriting : public testing::TestWithParam<bool> {};
 
 TEST_P(Rewriting, AssemblesForEveryKernel) {
-  const std::string text = sample_ptx(GetParam());
-  const ptx::Module module = device::parse_module(text);
+  const gpu::Module module(sample_ptx(GetParam()));
   int kernels = 0;
-  for (const ptx::Function& function : module.functions) {
+  for (const ptx::Function& function : module.ptx().functions) {
     if (!function.is_kernel) continue;
     ++kernels;
-    const gpu::InstrumentedKernel kernel = instrumented(text, module, function);
+    const gpu::InstrumentedKernel kernel = instrumented(module, function);
     EXPECT_TRUE(assembles(function.name == "matching_lanes" ? kernel.versions.back() : kernel.versions.front()))
         << function.name;
     const bool waits = function.name == "spin_lock" || function.name == "endless";
@@ -48,9 +47,8 @@ INSTANTIATE_TEST_SUITE_P(Both, Rewriting, testing::Bool(),
                          [](const auto& test) { return test.param ? "optimized" : "debug"; });
 
 TEST(Rewrite, AssemblesWithoutPrintf) {
-  const std::string text = sample_ptx(true);
-  const std::string silent = gpu::without_printf(text, device::parse_module(text));
-  EXPECT_TRUE(device::parse_module(silent).find_function("vprintf")->has_body);
+  const std::string silent = gpu::without_printf(gpu::Module(sample_ptx(true)));
+  EXPECT_TRUE(ptx::parse(silent).find_function("vprintf")->has_body);
   EXPECT_TRUE(assembles(silent));
 }
 
@@ -59,8 +57,8 @@ gpu::InstrumentedKernel instrumented_body(const std::string& body) {
       ".version 8.0\n.target sm_75\n.address_size 64\n.file 1 \"/home/a.cu\"\n"
       ".extern .func missing();\n.visible .entry k() {\n.reg .b64 a;\n.reg .b32 r<4>;\n.reg .pred p;\n.loc 1 7 0\n" +
       body + "\nret;\n}\n";
-  const ptx::Module module = device::parse_module(text);
-  return instrumented(text, module, *module.find_function("k"));
+  const gpu::Module module(text);
+  return instrumented(module, module.kernel("k"));
 }
 
 TEST(Rewrite, HandlesFormsThatOnlyInlineAssemblyHas) {

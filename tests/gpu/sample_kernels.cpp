@@ -2,12 +2,13 @@
 
 #include <numeric>
 
+#include "base/files.hpp"
 #include "gpu/stock.hpp"
 
 namespace stridelab::test {
 
 std::string sample_ptx(bool optimized) {
-  return runner::read_file(data_folder() / (optimized ? "optimized.ptx" : "debug.ptx"));
+  return base::read_file(data_folder() / (optimized ? "optimized.ptx" : "debug.ptx"));
 }
 
 SampleRun run_sample(device::Device& device, const SampleLaunch& launch, bool optimized) {

@@ -1,8 +1,8 @@
 #include "gpu/stock.hpp"
 
+#include "base/process.hpp"
+#include "runner/compile/toolkit.hpp"
 #include "runner/paths.hpp"
-#include "runner/process.hpp"
-#include "runner/toolkit.hpp"
 
 namespace stridelab::test {
 
@@ -23,14 +23,14 @@ fs::path compile_stock(const fs::path& source, const fs::path& output, bool opti
                                    "-o",
                                    output};
   command.insert(command.end(), options.begin(), options.end());
-  const runner::Finished nvcc = runner::run_to_end({.command = command});
+  const base::Finished nvcc = base::run_to_end({.command = command});
   if (nvcc.status != 0) throw std::runtime_error(nvcc.log);
   return output;
 }
 
 std::optional<fs::path> find_tool(const std::string& name) {
   const fs::path beside_nvcc = runner::find_toolkit().nvcc.parent_path() / name;
-  return fs::exists(beside_nvcc) ? beside_nvcc : runner::find_on_path(name);
+  return fs::exists(beside_nvcc) ? beside_nvcc : base::find_on_path(name);
 }
 
 }  // namespace stridelab::test

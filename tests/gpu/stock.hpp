@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "runner/files.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {

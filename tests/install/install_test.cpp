@@ -4,8 +4,9 @@
 
 #include <future>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "runner/paths.hpp"
-#include "runner/text.hpp"
 #include "support/behaviours.hpp"
 
 namespace stridelab::test {
@@ -81,11 +82,22 @@ TEST(Installed, NothingLeadsBackToTheCheckoutOrTheEnvironment) {
        {"bin/stridelab", "bin/lessons/02_static_2d", "lib/libstridelab_window.so", "lib/stridelab/compile-lesson"}) {
     const std::string libraries = run_program({"ldd", tree / binary}).out;
     EXPECT_THAT(libraries, Not(HasSubstr("not found")));
-    for (const std::string_view line : runner::split(libraries, '\n')) {
+    for (const std::string_view line : base::split(libraries, '\n')) {
       if (line.find("=>") == std::string_view::npos) continue;
       EXPECT_THAT(line, testing::AnyOf(HasSubstr(tree.string()), HasSubstr("=> /lib"), HasSubstr("=> /usr/lib")));
     }
   }
+}
+
+TEST(Installed, CarriedLibrariesComeWithTheirLicences) {
+  if (!fs::exists(installed().tree / "lib/libzstd.so.1")) GTEST_SKIP() << "built with the system's libraries";
+  const fs::path licences = installed().tree / "share/doc/stridelab/licences";
+  const std::string index = base::read_file(licences / "README.md");
+  for (const std::string package : {"zstd", "elfutils", "libstdcxx", "nlohmann_json"}) {
+    EXPECT_THAT(index, HasSubstr("| " + package + " |"));
+    EXPECT_TRUE(fs::is_directory(licences / package)) << package;
+  }
+  EXPECT_THAT(index, Not(HasSubstr("| ninja |")));
 }
 
 TEST(Installed, CMakeInstallsToARelativePrefixToo) {
@@ -109,7 +121,7 @@ TEST(Installed, PicturesAreDrawn) {
   if (!fs::exists(runner::library_folder() / "libstridelab_window.so")) GTEST_SKIP() << "built with no graphics";
   const Outcome outcome = installed().stridelab({"lesson", "2", "--png", "picture.png"});
   ASSERT_EQ(outcome.status, 0) << outcome;
-  EXPECT_THAT(runner::read_file(installed().home / "picture.png"), testing::StartsWith("\x89PNG"));
+  EXPECT_THAT(base::read_file(installed().home / "picture.png"), testing::StartsWith("\x89PNG"));
 }
 
 TEST(Installed, TwoInstancesBuildAndRunOneProgram) {
@@ -132,9 +144,9 @@ TEST(Installed, ExercisesAreGraded) {
 TEST(Installed, AnInstructorsProjectAddsALessonWithOneFunction) {
   const Installation& installation = installed();
   ASSERT_EQ(installation.stridelab({"new", "my course/19_mine"}).status, 0);
-  runner::write_atomically(installation.home / "my course/CMakeLists.txt",
-                           "cmake_minimum_required(VERSION 3.25)\nproject(Mine NONE)\nfind_package(Stridelab 0.1 "
-                           "REQUIRED)\nstridelab_add_lesson(19_mine)\n");
+  base::write_atomically(installation.home / "my course/CMakeLists.txt",
+                         "cmake_minimum_required(VERSION 3.25)\nproject(Mine NONE)\nfind_package(Stridelab 0.1 "
+                         "REQUIRED)\nstridelab_add_lesson(19_mine)\n");
   for (const Arguments& step :
        {Arguments{CMAKE_PROGRAM, "-S", "my course", "-B", "my build", "-G", GENERATOR,
                   std::string("-DCMAKE_MAKE_PROGRAM=") + MAKE_PROGRAM,
@@ -144,7 +156,7 @@ TEST(Installed, AnInstructorsProjectAddsALessonWithOneFunction) {
     const Outcome outcome = installation.as_user(step);
     ASSERT_EQ(outcome.status, 0) << outcome;
   }
-  EXPECT_THAT(runner::read_file(installation.home / "mine.json"), HasSubstr("\"kernel\""));
+  EXPECT_THAT(base::read_file(installation.home / "mine.json"), HasSubstr("\"kernel\""));
 }
 
 }  // namespace

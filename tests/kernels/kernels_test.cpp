@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "base/files.hpp"
 #include "support/counters.hpp"
 
 namespace stridelab::test {
@@ -12,21 +13,21 @@ std::string here(const char* name) { return source_folder() / "tests/kernels" / 
 
 TEST(Language, RunsUnderDebugAsOnAGpu) {
   const Outcome outcome = run_with_report({"run", here("language.cu")});
-  EXPECT_EQ(outcome.out, runner::read_text(here("language.out"))) << outcome.err;
+  EXPECT_EQ(outcome.out, base::read_text(here("language.out"))) << outcome.err;
 }
 
 TEST(Language, RunsOptimizedAsOnAGpu) {
   const Outcome outcome = run_with_report({"run", here("language.cu"), "--optimized"});
-  EXPECT_EQ(outcome.out, runner::read_text(here("language.out"))) << outcome.err;
+  EXPECT_EQ(outcome.out, base::read_text(here("language.out"))) << outcome.err;
 }
 
 TEST(Divergence, LanesRejoinWhereTheHardwaresDo) {
-  const std::string recorded = runner::read_text(here("divergence.tsv"));
+  const std::string recorded = base::read_text(here("divergence.tsv"));
   EXPECT_EQ(counters_table(run_with_report({"run", here("divergence.cu"), "--optimized"}), recorded), recorded);
 }
 
 TEST(Edges, EndAsOnAGpu) {
-  std::istringstream recorded(runner::read_text(here("edges.tsv")));
+  std::istringstream recorded(base::read_text(here("edges.tsv")));
   int cases = 0;
   for (std::string name, number, output; recorded >> name >> number >> std::ws && std::getline(recorded, output);
        ++cases) {

@@ -9,7 +9,7 @@
 #include "course/guide.hpp"
 #include "course/running.hpp"
 #include "lessons/expected.hpp"
-#include "runner/toolkit.hpp"
+#include "runner/compile/toolkit.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {

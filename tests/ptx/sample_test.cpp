@@ -3,15 +3,15 @@
 
 #include <random>
 
+#include "base/files.hpp"
 #include "cpu/machine.hpp"
-#include "trace/files.hpp"
 
 namespace stridelab::test {
 namespace {
 
 using testing::ElementsAre;
 
-std::string sample() { return trace::read_file(STRIDELAB_SOURCE_DIR "/tests/ptx/sample.ptx"); }
+std::string sample() { return base::read_file(STRIDELAB_SOURCE_DIR "/tests/ptx/sample.ptx"); }
 
 TEST(Sample, HasTheNamesAndTypesOfItsSource) {
   Machine machine;
@@ -91,7 +91,8 @@ TEST(Sample, WhenDamagedIsRunOrRefusedButNeverCrashes) {
   int refused = 0;
   for (int round = 0; round < rounds; ++round) {
     try {
-      Machine(4096, {.max_kernel_seconds = 0.02, .max_memory_bytes = 1 << 20}).run(mutated(original, random), {}, {4});
+      Machine(4096, {.limits = {.max_seconds = 0.02}, .max_memory_bytes = 1 << 20})
+          .run(mutated(original, random), {}, {4});
     } catch (const device::Stopped&) {
       ++refused;
     }

@@ -253,24 +253,6 @@ TEST(Explanation, SaysWhereAnAccessLandedWhenItLeftItsRow) {
   EXPECT_EQ(landings(3 * 32 + 1), "");
 }
 
-TEST(Transfer, CoversExactlyItsRows) {
-  std::mt19937 random(11);
-  for (int round = 0; round < 200; ++round) {
-    const trace::Extent extent{1 + random() % 9, 1 + random() % 4, 1 + random() % 3};
-    const uint64_t pitch_bytes = extent.width_bytes + random() % 5;
-    const TransferSide side{0,      false,       static_cast<int64_t>(random() % 7),
-                            extent, pitch_bytes, pitch_bytes * (extent.height_rows + random() % 3)};
-    std::set<int64_t> bytes;
-    for (uint64_t index = 0; index < extent.size_bytes(); ++index) {
-      const uint64_t row = index / extent.width_bytes;
-      bytes.insert(side.row_start(row / extent.height_rows, row % extent.height_rows) + index % extent.width_bytes);
-    }
-    for (int64_t offset = -8; offset < *bytes.rbegin() + 30; ++offset) {
-      ASSERT_EQ(side.covered_bytes(offset, 4), std::distance(bytes.lower_bound(offset), bytes.lower_bound(offset + 4)));
-    }
-  }
-}
-
 TEST(Comparison, SharesMomentAndSelectionAndFindsTheDifferingLines) {
   Cursor mistake(record_sample("flat")), fix(record_sample("pitched"));
   mistake.seek(span_of(mistake, "by_width").first + 3);

@@ -3,6 +3,7 @@
 
 #include "replay/recording.hpp"
 #include "runner/run.hpp"
+#include "support/editing.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {
@@ -24,9 +25,7 @@ inline std::shared_ptr<const replay::Recording> record_sample(const std::string&
 
 // The line that ends in `// <mark>`.
 inline trace::SourceLocation sample_line(const trace::Trace& trace, const std::string& mark) {
-  const std::string& text = trace.sources.at(0).text;
-  const auto end = text.begin() + static_cast<ptrdiff_t>(text.find("// " + mark + '\n'));
-  return {trace.sources[0].name, static_cast<uint32_t>(std::count(text.begin(), end, '\n')) + 1};
+  return {trace.sources.at(0).name, line_in(trace.sources[0].text, "// " + mark + '\n')};
 }
 
 }  // namespace stridelab::test

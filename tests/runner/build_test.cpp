@@ -1,12 +1,14 @@
-#include "runner/build.hpp"
+#include "runner/compile/build.hpp"
 
 #include <gmock/gmock.h>
 
 #include <future>
 
-#include "runner/build_cache.hpp"
+#include "base/files.hpp"
+#include "base/temporary_folder.hpp"
+#include "runner/compile/build_cache.hpp"
+#include "runner/compile/toolkit.hpp"
 #include "runner/paths.hpp"
-#include "runner/toolkit.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::runner {
@@ -32,7 +34,7 @@ class Building : public testing::Test {
   }
 
   const fs::path shared_cache_ = cache_folder().parent_path();
-  const TemporaryFolder folder_;
+  const base::TemporaryFolder folder_;
 };
 
 TEST_F(Building, TheCacheNoticesHeadersAndFlags) {
@@ -157,7 +159,8 @@ TEST_F(Building, ALessonIsRebuiltOnlyOnceItsSourceDiffers) {
   ASSERT_EQ(prebuilt.executable.file, installation_folder() / "bin/lessons" / lesson.filename());
   EXPECT_EQ(lesson_folder_of(prebuilt.executable.file), lesson);
 
-  const fs::path copy = folder_.write(lesson.filename() / "lesson.cu", read_file(lesson / "lesson.cu")).parent_path();
+  const fs::path copy =
+      folder_.write(lesson.filename() / "lesson.cu", base::read_file(lesson / "lesson.cu")).parent_path();
   EXPECT_EQ(build_lesson(copy, false).executable.file, prebuilt.executable.file);
   folder_.write(copy / "lesson.cu", "#include <cstdio>\nint main() { puts(\"edited\"); }");
   EXPECT_EQ(output_of(build_lesson(copy, false)), "edited\n");

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "runner/compile.hpp"
-#include "runner/diagnostics.hpp"
+#include "runner/compile/compiler.hpp"
+#include "runner/compile/diagnostics.hpp"
 
 namespace stridelab::runner {
 namespace {

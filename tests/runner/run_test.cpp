@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "analysis/report.hpp"
+#include "base/files.hpp"
 #include "support/behaviours.hpp"
 
 namespace stridelab::runner {
@@ -24,7 +25,7 @@ analysis::Run behave(const std::string& behaviour, RunOptions options = {}, cons
 TEST(Running, TheTraceCarriesSourceOutputAndExitCode) {
   const analysis::Run echo = behave("echo");
   EXPECT_EQ(echo.trace.program, "behaviours.cu");
-  EXPECT_EQ(echo.trace.sources.at(0).text, read_text(test::behaviours_program()));
+  EXPECT_EQ(echo.trace.sources.at(0).text, base::read_text(test::behaviours_program()));
   EXPECT_EQ(echo.trace.output, "aside\n");
   EXPECT_EQ(echo.trace.launches.size(), 2);
   EXPECT_EQ(analysis::exit_status(echo), 0);

@@ -1,2 +1,2 @@
-stridelab_tests(runtime SOURCES recording.cpp LIBRARIES stridelab_test_support stridelab_builder stridelab_trace)
+stridelab_tests(runtime SOURCES recording.cpp LIBRARIES stridelab_test_support)
 add_dependencies(runtime_tests stridelab_runtime)

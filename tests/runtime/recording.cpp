@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "runner/build.hpp"
+#include "runner/compile/build.hpp"
 #include "trace/environment.hpp"
 #include "trace/stream.hpp"
 

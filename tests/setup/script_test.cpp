@@ -3,8 +3,9 @@
 
 #include <future>
 
-#include "runner/process.hpp"
-#include "runner/text.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
 #include "support/stridelab.hpp"
 
 namespace stridelab::test {
@@ -35,7 +36,7 @@ class Script : public testing::Test {
  protected:
   void SetUp() override {
     for (const char* file : {"stridelab", "cmake/environment.sh", "environment.yml", "CMakePresets.json"}) {
-      write(checkout_ / file, runner::read_file(source_folder() / file));
+      write(checkout_ / file, base::read_file(source_folder() / file));
     }
     write(checkout_ / "CMakeLists.txt", project);
     write(checkout_ / "lessons/CMakeLists.txt", "");
@@ -45,7 +46,7 @@ class Script : public testing::Test {
     for (const char* tool : {"cat",      "chmod", "cksum", "cmake",     "cp",   "ctest", "curl",  "cut",   "date",
                              "dirname",  "find",  "flock", "id",        "stat", "mkdir", "mv",    "ninja", "nproc",
                              "readlink", "rm",    "sed",   "sha256sum", "test", "touch", "uname", "wget"}) {
-      if (const auto file = runner::find_on_path(tool)) fs::create_symlink(*file, home_ / "bin" / tool);
+      if (const auto file = base::find_on_path(tool)) fs::create_symlink(*file, home_ / "bin" / tool);
     }
   }
 
@@ -66,9 +67,7 @@ class Script : public testing::Test {
                         .input = "input"});
   }
 
-  [[nodiscard]] size_t install_count() const {
-    return runner::split(runner::read_file(home_ / "installs"), '\n').size();
-  }
+  [[nodiscard]] size_t install_count() const { return base::split(base::read_file(home_ / "installs"), '\n').size(); }
 
   const TemporaryFolder folder_;
   const fs::path home_ = fs::canonical(folder_.path());
@@ -82,9 +81,9 @@ TEST_F(Script, TheFirstStartSetsUpAndTheSecondOnlyRuns) {
   EXPECT_EQ(first.status, 7) << first;
   EXPECT_EQ(first.out, "[" + home_.string() + "][a b][]input");
   EXPECT_THAT(first.err, HasSubstr("MB to download"));
-  EXPECT_THAT(runner::read_file(home_ / "installs"),
+  EXPECT_THAT(base::read_file(home_ / "installs"),
               HasSubstr("--prefix " + (home_ / ".local/share/stridelab/env-").string()));
-  EXPECT_THAT(runner::read_file(home_ / "installs"),
+  EXPECT_THAT(base::read_file(home_ / "installs"),
               HasSubstr("--override-channels --channel conda-forge cuda-version="));
   EXPECT_FALSE(fs::exists(checkout_ / "build/headless/tests-were-built"));
   EXPECT_EQ(start().err, "");
@@ -130,10 +129,10 @@ TEST_F(Script, AnInterruptedSetUpGoesOn) {
 TEST_F(Script, ADataFolderWithASpaceSendsTheCompilersToAPrivateOne) {
   write("bin/micromamba", installer);
   const fs::path script = checkout_ / "cmake/environment.sh";
-  write(script, runner::replace_all(runner::read_file(script), "/var/tmp/stridelab-$(id -u)", "$HOME/spare"));
+  write(script, base::replace_all(base::read_file(script), "/var/tmp/stridelab-$(id -u)", "$HOME/spare"));
   data_home_ = home_ / "my data";
   EXPECT_EQ(start().status, 7);
-  EXPECT_THAT(runner::read_file(home_ / "installs"), HasSubstr("--prefix " + (home_ / "spare/env-").string()));
+  EXPECT_THAT(base::read_file(home_ / "installs"), HasSubstr("--prefix " + (home_ / "spare/env-").string()));
   fs::permissions(home_ / "spare", fs::perms::all);
   EXPECT_THAT(start().err, HasSubstr("is not yours alone"));
 }
@@ -147,7 +146,7 @@ TEST_F(Script, TwoAtOnceInstallOnce) {
 }
 
 TEST_F(Script, ADownloadedInstallerRunsOnlyWithTheRightChecksum) {
-  if (!runner::find_on_path("curl")) GTEST_SKIP() << "wget cannot read a local file";
+  if (!base::find_on_path("curl")) GTEST_SKIP() << "wget cannot read a local file";
   EXPECT_THAT(start().err, HasSubstr("could not download"));
   write("release", installer);
   const Outcome refused = start();
@@ -155,7 +154,7 @@ TEST_F(Script, ADownloadedInstallerRunsOnlyWithTheRightChecksum) {
   EXPECT_THAT(refused.err, HasSubstr("wrong checksum"));
   EXPECT_FALSE(fs::exists(home_ / "installs"));
 
-  std::string script = runner::read_file(checkout_ / "cmake/environment.sh");
+  std::string script = base::read_file(checkout_ / "cmake/environment.sh");
   constexpr std::string_view pin = "micromamba_sha256=";
   script.replace(script.find(pin) + pin.size(), 64, run_program({"sha256sum", home_ / "release"}).out.substr(0, 64));
   write(checkout_ / "cmake/environment.sh", script);

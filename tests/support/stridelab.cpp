@@ -7,15 +7,22 @@
 #include <ostream>
 #include <thread>
 
-#include "runner/descriptor.hpp"
+#include "base/descriptor.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
 #include "runner/paths.hpp"
-#include "runner/process.hpp"
 
 namespace stridelab::test {
 
 nlohmann::json Outcome::report() const {
   if (report_text.empty()) throw std::runtime_error("no report was written; standard error was:\n" + err);
   return nlohmann::json::parse(report_text);
+}
+
+std::vector<nlohmann::json> Outcome::serious_findings() const {
+  std::vector<nlohmann::json> findings = report().at("findings");
+  std::erase_if(findings, [](const nlohmann::json& finding) { return finding.at("severity") == "note"; });
+  return findings;
 }
 
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
@@ -25,17 +32,16 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 }
 
 Outcome run_program(const std::vector<std::string>& command, const Invocation& invocation) {
-  using runner::Descriptor;
+  using base::Descriptor;
   const TemporaryFolder streams;
   const Descriptor input = Descriptor::open(streams.write("in", invocation.input), O_RDONLY);
   const Descriptor output = Descriptor::open(streams.write("out", ""), O_WRONLY | O_APPEND);
   const Descriptor error = Descriptor::open(streams.write("err", ""), O_WRONLY | O_APPEND);
-  runner::Environment environment{{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}};
+  base::Environment environment{{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}};
   for (const auto& [name, value] : invocation.environment) environment[name] = value;
   const int status =
-      runner::Process({command, invocation.folder, environment, input.number(), output.number(), error.number()})
-          .wait();
-  return {status, runner::read_file(streams.path() / "out"), runner::read_file(streams.path() / "err")};
+      base::Process({command, invocation.folder, environment, input.number(), output.number(), error.number()}).wait();
+  return {status, base::read_file(streams.path() / "out"), base::read_file(streams.path() / "err")};
 }
 
 Outcome run_stridelab(std::vector<std::string> arguments, const Invocation& invocation) {
@@ -51,7 +57,7 @@ Outcome run_with_report(std::vector<std::string> arguments, const Invocation& in
     arguments.insert(arguments.begin() + 1, {"--backend", "cpu"});
   arguments.insert(arguments.begin() + 1, {"--report", report.string()});
   Outcome outcome = run_stridelab(arguments, invocation);
-  if (fs::exists(report)) outcome.report_text = runner::read_file(report);
+  if (fs::exists(report)) outcome.report_text = base::read_file(report);
   return outcome;
 }
 
@@ -72,7 +78,7 @@ fs::path fixture(const fs::path& name) { return source_folder() / "tests/fixture
 fs::path program_file(std::string_view text, const fs::path& name) {
   fs::path file =
       runner::installation_folder() / "tests/programs" / std::to_string(std::hash<std::string_view>{}(text)) / name;
-  if (!fs::exists(file)) runner::write_atomically(file, text);
+  if (!fs::exists(file)) base::write_atomically(file, text);
   return file;
 }
 

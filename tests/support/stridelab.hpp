@@ -5,12 +5,12 @@
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
 
-#include "runner/files.hpp"
+#include "base/temporary_folder.hpp"
 
 namespace stridelab::test {
 
 namespace fs = std::filesystem;
-using runner::TemporaryFolder;
+using base::TemporaryFolder;
 
 struct Invocation {
   fs::path folder;  // to run in; empty: the current one
@@ -23,7 +23,8 @@ struct Outcome {
   std::string out, err;
   std::string report_text;
 
-  [[nodiscard]] nlohmann::json report() const;  // throws if none was written
+  [[nodiscard]] nlohmann::json report() const;                         // throws if none was written
+  [[nodiscard]] std::vector<nlohmann::json> serious_findings() const;  // the errors and warnings
 };
 
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);

@@ -1,1 +1,1 @@
-stridelab_tests(trace LIBRARIES stridelab_system)
+stridelab_tests(trace LIBRARIES stridelab_trace)

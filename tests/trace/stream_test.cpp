@@ -2,9 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "runner/files.hpp"
-#include "trace/files.hpp"
-
 namespace stridelab::trace {
 namespace {
 
@@ -97,18 +94,6 @@ TEST(Stream, RefusesAnEventWithoutItsPatternOrValues) {
   few_values.values.pop_back();
   EXPECT_THROW(decode(encode(no_pattern)), FormatError);
   EXPECT_THROW(decode(encode(few_values)), FormatError);
-}
-
-TEST(Files, AreWrittenWholeAndAFailureLeavesNothingBehind) {
-  const runner::TemporaryFolder folder;
-  const std::filesystem::path file = folder.path() / "new folder/é.txt";
-  write_atomically(file, "old");
-  write_atomically(file, "new\0text"s);
-  EXPECT_EQ(read_file(file), "new\0text"s);
-  EXPECT_EQ(read_file(file, 2), "ne");
-  EXPECT_THROW(write_atomically(file.parent_path(), "over a folder"), std::system_error);
-  EXPECT_THROW(read_file(file.parent_path()), std::system_error);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
 }  // namespace

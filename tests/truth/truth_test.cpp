@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/files.hpp"
 #include "support/counters.hpp"
 
 namespace stridelab::test {
@@ -13,7 +14,7 @@ using testing::EndsWith;
 std::string truth(const std::string& name) { return fixture("gpu-truth/" + name); }
 
 std::string recorded_output(const std::string& program) {
-  return runner::read_text(truth(program + (STRIDELAB_CUDA_MAJOR == 12 ? ".cuda12.out" : ".out")));
+  return base::read_text(truth(program + (STRIDELAB_CUDA_MAJOR == 12 ? ".cuda12.out" : ".out")));
 }
 
 // What stands between the line `== title` and the next line that starts with "--", and the rest of that line.
@@ -22,12 +23,6 @@ std::pair<std::string, std::string> section(const std::string& text, const std::
   const std::string rest = text.substr(text.find(heading));
   const size_t end = rest.find("\n-- ") + 1;
   return {rest.substr(heading.size(), end - heading.size()), rest.substr(end + 3, rest.find('\n', end) - end - 3)};
-}
-
-std::vector<nlohmann::json> serious_findings(const Outcome& outcome) {
-  std::vector<nlohmann::json> findings = outcome.report().at("findings");
-  std::erase_if(findings, [](const nlohmann::json& finding) { return finding.at("severity") == "note"; });
-  return findings;
 }
 
 class BothBuilds : public testing::TestWithParam<bool> {
@@ -68,12 +63,12 @@ TEST_P(BothBuilds, ArrayMistakes) {
   const std::vector<Explanation> explanations{{"api-error", 27}, {"partial-copy", 29}, {"host-pointer", 12},
                                               {"race", 13},      {"partial-copy", 41}, {"api-error", 40},
                                               {"misaligned", 13}};
-  const std::string recorded = runner::read_text(truth("array_mistakes.out"));
+  const std::string recorded = base::read_text(truth("array_mistakes.out"));
   for (size_t number = 0; number <= explanations.size(); ++number) {
     SCOPED_TRACE("case " + std::to_string(number));
     const Outcome outcome = run("array_mistakes.cu", {std::to_string(number)});
     EXPECT_EQ(outcome.out, section(recorded, "case " + std::to_string(number)).first);
-    const auto findings = serious_findings(outcome);
+    const auto findings = outcome.serious_findings();
     if (number == 0) {
       EXPECT_TRUE(findings.empty() && outcome.status == 0) << outcome;
       continue;
@@ -98,7 +93,7 @@ INSTANTIATE_TEST_SUITE_P(, BothBuilds, testing::Bool(),
 
 TEST(AccessPatterns, CountersAreThoseOfNsightCompute) {
   const Outcome outcome = run_with_report({"run", truth("access_patterns.cu"), "--optimized"});
-  const std::string recorded = runner::read_text(truth("access_patterns.tsv"));
+  const std::string recorded = base::read_text(truth("access_patterns.tsv"));
   EXPECT_EQ(outcome.report().at("launches").size(), 9);
   EXPECT_EQ(counters_table(outcome, recorded), recorded);
 }

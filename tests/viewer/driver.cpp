@@ -5,6 +5,8 @@
 #include <cfloat>
 
 #include "runner/paths.hpp"
+#include "viewer/opening.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 

@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "replay/samples.hpp"
+#include "viewer/export_dialog.hpp"
 #include "viewer/exporter.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/copy_side.hpp"
+#include "analysis/explain/host_variables.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -13,7 +15,8 @@ namespace {
 using trace::Direction;
 
 std::string why_launch_failed(const trace::Launch& launch) {
-  constexpr uint64_t max_threads = 1024, max_block_z = 64, max_grid_yz = 65535, max_shared_bytes = 49152;
+  constexpr uint64_t max_threads = trace::max_block_threads, max_block_z = 64, max_grid_yz = 65535,
+                     max_shared_bytes = 49152;
   const trace::Dim3 &block = launch.block, &grid = launch.grid;
   if (block.count() == 0) return fmt::format("Its block is {}, which has no threads.", describe_extent(block));
   if (block.count() > max_threads) {

@@ -155,8 +155,8 @@ class Barriers : public Check {
     if (way == Way::returned) {
       draft.finding.message = fmt::format(
           "{}; the others, such as {}, have returned. Current GPUs stop waiting for a thread that has returned, but it "
-          "does "
-          "not do its share of filling shared memory. It is safer to guard the accesses and let every thread go on.",
+          "does not do its share of filling shared memory. It is safer to guard the accesses and let every thread go "
+          "on.",
           share, thread);
       return draft;
     }

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/copy_side.hpp"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/checks/checks.hpp"
+#include "analysis/describe.hpp"
 #include "analysis/explain/review.hpp"
 
 namespace stridelab::analysis {

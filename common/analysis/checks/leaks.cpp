@@ -72,8 +72,7 @@ class Leaks : public Check {
     const size_t others = latest_first.size() - 1;
     draft.finding.message = fmt::format(
         "{}{} never freed ({}). That does no harm as the program ends, but in a loop or a longer program the device "
-        "runs "
-        "out of memory: call cudaFree after the last use.",
+        "runs out of memory: call cudaFree after the last use.",
         review.name(first), others == 0 ? " is" : fmt::format(" and {} are", counted(others, "other allocation")),
         format_bytes(total_bytes));
     draft.finding.occurrences = latest_first.size();

@@ -1,6 +1,7 @@
 // A memset whose value was meant for each element, although it goes into each byte.
 #include <fmt/format.h>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/watch_list.hpp"
 #include "analysis/describe.hpp"
@@ -54,8 +55,7 @@ class MemsetValues : public Check {
       const trace::Bytes cell(shape.element.element_bytes, static_cast<std::byte>(value));
       draft.finding.message = fmt::format(
           "{} made each {} of {} {}, not {}. It sets every byte to the value's lowest byte, here {:#04x}, so it suits "
-          "only 0 "
-          "and, for integers, -1. Fill the array with a kernel, or copy it from the host.",
+          "only 0 and, for integers, -1. Fill the array with a kernel, or copy it from the host.",
           call.function, describe_element(shape.element), shape.name, format_value(shape.element, cell), value,
           static_cast<uint8_t>(value));
       draft.finding.offset_bytes = static_cast<int64_t>(call.destination.address - shape.address);

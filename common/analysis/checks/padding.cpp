@@ -7,6 +7,7 @@
 #include "analysis/checks/offences.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/index_cause.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -50,7 +51,7 @@ class Padding : public Check {
       const ArrayShape& shape = review.shape(use.first.array);
       draft.finding.message = fmt::format(
           "{}, which is padding: a row has only {}. Rows are {} wide and lie {} apart.{}",
-          capitalized(review.describe(offence->first)), counted(axes_fastest_first(shape)[0].extent, "element"),
+          base::capitalized(review.describe(offence->first)), counted(axes_fastest_first(shape)[0].extent, "element"),
           counted(array.width_bytes, "byte"), counted(array.pitch_bytes, "byte"), how_many(*offence));
       if (cause) {
         cite(*cause, use, review, draft);

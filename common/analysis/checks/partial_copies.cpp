@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/watch_list.hpp"
 #include "analysis/describe.hpp"

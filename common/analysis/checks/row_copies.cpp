@@ -1,6 +1,7 @@
 // A loop that copies an array row by row, and gives each copy the number of elements as its size.
 #include <fmt/format.h>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/review.hpp"

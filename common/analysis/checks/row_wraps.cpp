@@ -6,8 +6,9 @@
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/first_launches.hpp"
 #include "analysis/describe.hpp"
-#include "analysis/explain/index_cause.hpp"
+#include "analysis/explain/review.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -173,10 +174,9 @@ class Neighbourhoods {
     draft.causes.push_back(fmt::format("row-wrap in kernel {}", review_.program().launch(profile_.call).kernel));
     draft.finding.message = fmt::format(
         "{0}, the {1} of the {2} {3} its own. It works at the {4} of a {2}, and in memory the {2}s follow each other, "
-        "so a step "
-        "{5} is still inside the array but is no neighbour. Test the {6} itself ({7}), not the flat index.",
-        capitalized(review_.describe(witness)), went_back ? "end" : "start", nouns[1], went_back ? "before" : "after",
-        went_back ? "start" : "end", went_back ? "back" : "on", nouns[0],
+        "so a step {5} is still inside the array but is no neighbour. Test the {6} itself ({7}), not the flat index.",
+        base::capitalized(review_.describe(witness)), went_back ? "end" : "start", nouns[1],
+        went_back ? "before" : "after", went_back ? "start" : "end", went_back ? "back" : "on", nouns[0],
         went_back ? nouns[0] + " > 0" : fmt::format("{} < {}", nouns[0], length_ - 1));
     draft.finding.occurrences = strays.size();
     Sketch sketch(shape_);

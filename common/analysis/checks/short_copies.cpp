@@ -1,6 +1,7 @@
 // A result of which the one copy to the host fetches only a part. That is often meant, so it is a last resort.
 #include <fmt/format.h>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/copy_side.hpp"

@@ -6,9 +6,9 @@
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/first_launches.hpp"
 #include "analysis/describe.hpp"
-#include "analysis/explain/index_model.hpp"
 #include "analysis/explain/review.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -117,7 +117,7 @@ class Speed : public FirstLaunchesCheck {
     draft.finding.message = fmt::format(
         "A warp's {} {} moves {} sectors where {} would do. Neighbouring threads are {} apart. {} In all: {}, {} "
         "sectors, {}% of their bytes used.",
-        access_noun(use), shape.name, use.worst_cost, (use.worst_bytes + sector_bytes - 1) / sector_bytes,
+        access_noun(use), shape.name, use.worst_cost, base::divide_up(use.worst_bytes, sector_bytes),
         counted(stride, "byte"), advice, counted(use.request_count, "request"), grouped(use.sectors),
         100 * use.used_bytes / (use.sectors * sector_bytes));
     draft.finding.picture = sector_picture(stride, use.first.width_bytes);

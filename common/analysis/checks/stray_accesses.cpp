@@ -7,6 +7,7 @@
 #include "analysis/checks/wild_pointer.hpp"
 #include "analysis/describe.hpp"
 #include "analysis/explain/index_cause.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -67,7 +68,7 @@ class StrayAccesses : public Check {
       return draft;
     }
     const ArrayShape& shape = review.shape(first.array);
-    draft.finding.message = fmt::format("{}, {} the array, which {} {}.{}", capitalized(review.describe(first)),
+    draft.finding.message = fmt::format("{}, {} the array, which {} {}.{}", base::capitalized(review.describe(first)),
                                         first.offset_bytes < 0 ? "before the start of" : "past the end of",
                                         shape.guessed && shape.rank > 1 ? "seems to have" : "has",
                                         describe_shape(shape), how_many(offence));
@@ -89,7 +90,7 @@ class StrayAccesses : public Check {
     draft.finding.message = fmt::format(
         "{}, but the launch gives that extern __shared__ array {}. This line needs {}. The size is the third number in "
         "<<<grid, block, bytes>>>{}.",
-        capitalized(review.describe(offence.first)),
+        base::capitalized(review.describe(offence.first)),
         given_bytes == 0 ? "no memory" : "only " + counted(given_bytes, "byte"), counted(needed_bytes, "byte"),
         given_bytes * shape.element.element_bytes >= needed_bytes
             ? "; it counts bytes, so multiply it by " + size_of(shape)
@@ -104,8 +105,8 @@ class StrayAccesses : public Check {
     Draft draft = review.draft("out-of-bounds", Severity::error, first);
     draft.finding.message = fmt::format(
         "{} {} outside its {}. Check the index of the array that this line uses.",
-        capitalized(describe_thread(review.program().launch(first.moment.call), first.thread)), past_verb(first.kind),
-        space == trace::Space::local ? "own local variables" : "block's shared memory");
+        base::capitalized(describe_thread(review.program().launch(first.moment.call), first.thread)),
+        past_verb(first.kind), space == trace::Space::local ? "own local variables" : "block's shared memory");
     return draft;
   }
 
@@ -116,7 +117,7 @@ class StrayAccesses : public Check {
     draft.finding.message = fmt::format(
         "{}, but that array was freed at {}, before the launch. Free an array only after the last kernel that uses it. "
         "An object whose destructor frees it does so whenever a copy of the object is destroyed.",
-        capitalized(review.describe(first)), describe_line(freed_at, draft.finding.location));
+        base::capitalized(review.describe(first)), describe_line(freed_at, draft.finding.location));
     draft.relate(freed_at);
     draft.relate(review.call(first.moment.call).location);
     draft.causes.push_back(fmt::format("freed array {}", first.array));
@@ -131,9 +132,8 @@ class StrayAccesses : public Check {
         first.array != trace::none && first.width_bytes > review.shape(first.array).element.element_bytes;
     draft.finding.message = fmt::format(
         "{0} {1} {2} bytes at {3}, an address that is {4} past a multiple of {2}. An access must start at a multiple "
-        "of "
-        "its own size, so the GPU ends the kernel with cudaErrorMisalignedAddress. {5}",
-        capitalized(describe_thread(program_.launch(first.moment.call), first.thread)),
+        "of its own size, so the GPU ends the kernel with cudaErrorMisalignedAddress. {5}",
+        base::capitalized(describe_thread(program_.launch(first.moment.call), first.thread)),
         first.kind == trace::EventKind::load ? "tried to read" : "tried to write", first.width_bytes,
         first.array == trace::none ? "a local variable"
                                    : fmt::format("byte {} of {}", first.offset_bytes, review.name(first.array)),

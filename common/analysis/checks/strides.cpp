@@ -3,9 +3,9 @@
 
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/first_launches.hpp"
-#include "analysis/describe.hpp"
 #include "analysis/explain/index_cause.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "analysis/layout.hpp"
 
 namespace stridelab::analysis {
 namespace {

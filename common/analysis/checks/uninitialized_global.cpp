@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/unwritten.hpp"
 

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "analysis/checks/checks.hpp"
-#include "analysis/describe.hpp"
 #include "analysis/explain/review.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -50,7 +50,7 @@ class UninitializedShared : public Check {
       draft.causes.push_back(fmt::format("uninitialized shared memory of kernel {}", key.first));
       draft.finding.message =
           fmt::format("{}, which no thread of its block had written, and the value went into the result. {}",
-                      capitalized(review.describe(read.witness)), advice(read));
+                      base::capitalized(review.describe(read.witness)), advice(read));
       Sketch sketch(shape);
       sketch.explain('X', "this read");
       sketch.explain('o', "written");
@@ -77,12 +77,10 @@ class UninitializedShared : public Check {
   static std::string advice(const Read& read) {
     if (read.some_returned) {
       return "Some threads returned before the barrier, so their cells were never filled. Let every thread go on, and "
-             "store 0 "
-             "where there is nothing to load.";
+             "store 0 where there is nothing to load.";
     }
     return "Shared memory starts with whatever was left in it. Set every cell that is read, halo and ragged edge "
-           "included, and "
-           "call __syncthreads() before reading.";
+           "included, and call __syncthreads() before reading.";
   }
 
   void enter_block(uint32_t block) {
@@ -155,7 +153,7 @@ class UninitializedShared : public Check {
   std::vector<ArrayId> in_block_;
   std::array<LaneMask, 32> tainted_{};  // by warp
   std::vector<Witness> reads_;          // the first undefined read of each thread
-  std::array<size_t, 1024> read_by_thread_{};
+  std::array<size_t, trace::max_block_threads> read_by_thread_{};
   size_t passed_on_ = 0;                                 // the read behind the latest tainted store
   std::map<std::pair<uint32_t, uint32_t>, Read> found_;  // by kernel and site
 };

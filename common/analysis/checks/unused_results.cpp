@@ -3,8 +3,8 @@
 
 #include <utility>
 
+#include "analysis/box.hpp"
 #include "analysis/checks/checks.hpp"
-#include "analysis/describe.hpp"
 #include "analysis/explain/review.hpp"
 
 namespace stridelab::analysis {
@@ -109,8 +109,7 @@ class UnusedResults : public Check {
     draft.depth = Depth::contents;
     draft.finding.message = fmt::format(
         "{} overwrites what {} wrote to {} with host data, before anything has read it. To fetch the result, copy the "
-        "other "
-        "way: the destination comes first, as in cudaMemcpy(host, {}, bytes, cudaMemcpyDeviceToHost).",
+        "other way: the destination comes first, as in cudaMemcpy(host, {}, bytes, cudaMemcpyDeviceToHost).",
         copy.function, launch.function, review.name(id), review.name(id));
     // Scratch space may simply be taking the next input. A kernel with inputs and only this output is no such case.
     if (feeds_a_kernel && !loss.is_only_result) draft.doubt = Doubt::else_note;
@@ -124,8 +123,7 @@ class UnusedResults : public Check {
     draft.causes.emplace_back("nothing is copied back");
     draft.finding.message = fmt::format(
         "What {} wrote to {} never reaches the host: the program copies nothing back. If the result is wanted, fetch "
-        "it "
-        "with cudaMemcpy and cudaMemcpyDeviceToHost.",
+        "it with cudaMemcpy and cudaMemcpyDeviceToHost.",
         review.call(launch).function, review.name(id));
     review.add(std::move(draft));
   }

@@ -9,6 +9,7 @@
 #include "analysis/explain/gap_cause.hpp"
 #include "analysis/explain/index_cause.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -109,7 +110,7 @@ void report_unwritten(const UnwrittenRead& read, Review& review) {
   // Copying a whole struct reads its padding and its unused fields too.
   const int64_t cell = witness.offset_bytes - position.byte;
   if (read.history.defined.any(cell, cell + shape.element.element_bytes)) draft.doubt = Doubt::else_silent;
-  draft.finding.message = fmt::format("{}, which nothing had written.", capitalized(review.describe(witness)));
+  draft.finding.message = fmt::format("{}, which nothing had written.", base::capitalized(review.describe(witness)));
   advise(read, review, draft);
   if (read.history.defined.any(0, shape.size_bytes)) draft.finding.picture = gap_picture(read.history.defined, shape);
   review.add(std::move(draft));
@@ -129,16 +130,14 @@ void report_unwritten(const UnwrittenCopy& copy, Review& review) {
   if (!copy.history.defined.any(0, side.shape.size_bytes)) {
     draft.finding.message = fmt::format(
         "{} copies {} to the host, but nothing has written to it. Is it the array that the kernel writes, and did the "
-        "kernel "
-        "run before this line?",
+        "kernel run before this line?",
         call.function, side.shape.name);
     // With no kernel at all, it is a test of copying.
     if (review.program().trace.launches.empty()) draft.doubt = Doubt::else_note;
   } else {
     draft.finding.message = fmt::format(
         "{} copies {} of {} that nothing has written, the first at {}. They hold whatever was there before, which is "
-        "harmless "
-        "only if the host ignores them.",
+        "harmless only if the host ignores them.",
         call.function, counted(cells.count, "cell"), side.shape.name,
         describe_position(side.shape, position_of(side.shape, cells.first_offset)));
     draft.finding.picture = gap_picture(copy.history.defined, side.shape);

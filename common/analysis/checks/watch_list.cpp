@@ -1,4 +1,5 @@
 #include "analysis/checks/watch_list.hpp"
+#include "analysis/box.hpp"
 
 namespace stridelab::analysis {
 

@@ -1,7 +1,6 @@
 // Tells whether bytes that a call left in doubt were read before anything replaced them.
 #pragma once
 
-#include "analysis/core/calls.hpp"
 #include "analysis/core/requests.hpp"
 
 namespace stridelab::analysis {

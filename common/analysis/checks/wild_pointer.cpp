@@ -6,7 +6,11 @@
 #include <utility>
 
 #include "analysis/array_finder.hpp"
+#include "analysis/box.hpp"
 #include "analysis/describe.hpp"
+#include "analysis/explain/host_variables.hpp"
+#include "base/bytes.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -84,7 +88,7 @@ class WildPointer {
         "{} followed a pointer to the host array {}, which a kernel cannot reach. {}: cudaMemcpy copies a pointer, not "
         "what it points to. Give that data device memory of its own and store the device addresses, or use one flat "
         "array.",
-        capitalized(thread_), review_.name(buffer), source);
+        base::capitalized(thread_), review_.name(buffer), source);
     draft.relate(launch_.location);
     return draft;
   }
@@ -94,8 +98,8 @@ class WildPointer {
     draft.relate(launch_.location);
     const bool is_null = origin != nullptr ? origin->value == 0 : address_ < index_reach_bytes / 256;
     draft.finding.message =
-        is_null ? fmt::format("{} {} through a null pointer.", capitalized(thread_), past_verb(witness_.kind))
-                : fmt::format("{} {} address {:#x}, which is in no array.", capitalized(thread_),
+        is_null ? fmt::format("{} {} through a null pointer.", base::capitalized(thread_), past_verb(witness_.kind))
+                : fmt::format("{} {} address {:#x}, which is in no array.", base::capitalized(thread_),
                               past_verb(witness_.kind), address_);
     draft.finding.message += " " + why_lost(origin, is_null);
     return draft;
@@ -143,7 +147,7 @@ class WildPointer {
     for (const trace::Call& call : earlier_calls()) {
       if (call.kind != trace::CallKind::copy || call.destination.allocation == trace::none) continue;
       for (size_t offset = 0; offset < call.data.size(); offset += sizeof(uint64_t)) {
-        if (word_at(call.data, offset) - buffer.address < buffer.size_bytes) return &call;
+        if (base::load<uint64_t>(call.data, offset) - buffer.address < buffer.size_bytes) return &call;
       }
     }
     return nullptr;

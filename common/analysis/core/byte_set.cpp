@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::analysis {
 
 bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool present) {
@@ -15,7 +17,7 @@ bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool pre
     return !same;
   }
   if (chunk.full) chunk = {.words = std::vector(chunk_bits / word_bits, ~uint64_t{0})};
-  const uint64_t words_needed = (end + word_bits - 1) / word_bits;
+  const uint64_t words_needed = base::divide_up(end, word_bits);
   if (chunk.words.size() < words_needed)
     chunk.words.resize(std::min(std::bit_ceil(words_needed + 1), chunk_bits / word_bits));
 
@@ -34,11 +36,11 @@ bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool pre
 bool ByteSet::change(uint64_t begin, uint64_t end, bool present) {
   if (!present) end = std::min<uint64_t>(end, chunks_.size() * chunk_bits);
   if (begin >= end) return false;
-  if (chunks_.size() * chunk_bits < end) chunks_.resize((end + chunk_bits - 1) / chunk_bits);
+  if (chunks_.size() * chunk_bits < end) chunks_.resize(base::divide_up(end, chunk_bits));
   bool changed = false;
   while (begin < end) {
-    const uint64_t base = begin / chunk_bits * chunk_bits, stop = std::min(end, base + chunk_bits);
-    changed = change_within(chunks_[begin / chunk_bits], begin - base, stop - base, present) || changed;
+    const uint64_t start = begin / chunk_bits * chunk_bits, stop = std::min(end, start + chunk_bits);
+    changed = change_within(chunks_[begin / chunk_bits], begin - start, stop - start, present) || changed;
     begin = stop;
   }
   return changed;

@@ -86,8 +86,7 @@ std::vector<std::string> DetailKeeper::omissions(const trace::Trace& trace) cons
     const trace::Call& call = trace.calls[trace.launches[first_launch_past_limit_ - 1].call];
     sentences.push_back(
         fmt::format("Detail passed its limit of {} in launch {} ({}), so the pictures leave out {}. Counters and "
-                    "checks cover them. "
-                    "Raise the limit, or choose a launch and blocks to keep.",
+                    "checks cover them. Raise the limit, or choose a launch and blocks to keep.",
                     format_bytes(options_.max_detail_bytes), first_launch_past_limit_, call.function,
                     counted(events_past_limit_, "event")));
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 
 namespace stridelab::analysis {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -142,7 +143,7 @@ void Profiler::add(const Requests& requests) {
     if (event.space == trace::Space::global) {
       cost = footprint.sector_count(event.address);
       use.sectors += cost;
-      use.fewest_sectors += (footprint.distinct_bytes + sector_bytes - 1) / sector_bytes;
+      use.fewest_sectors += base::divide_up(footprint.distinct_bytes, sector_bytes);
       use.used_bytes += footprint.distinct_bytes;
     } else if (event.space == trace::Space::shared && footprint.lanes == event.lanes) {
       cost = footprint.bank_conflicts(requests.batch, event);

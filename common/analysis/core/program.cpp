@@ -1,8 +1,8 @@
 #include "analysis/core/program.hpp"
 
 #include "analysis/array_finder.hpp"
-#include "analysis/core/calls.hpp"
 #include "analysis/validation.hpp"
+#include "base/bytes.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::analysis {
@@ -61,7 +61,7 @@ void Program::add(trace::Call&& call) {
   const ArrayId target = array_of(call.destination.allocation);
   if (call.kind == trace::CallKind::free && call.error.empty() && target != trace::none) {
     arrays[target].freed_by = trace.calls.size();
-  } else if (call.kind == trace::CallKind::copy || call.kind == trace::CallKind::memset) {
+  } else if (call.is_transfer()) {
     for (const ArrayId id : {target, array_of(call.source.allocation)}) {
       if (id != trace::none) arrays[id].used = true;
     }
@@ -106,7 +106,7 @@ ArrayId Program::nearest_shared(uint32_t kernel, uint64_t address) const {
 std::vector<ArrayId> Program::arguments_of(const trace::Launch& launch) const {
   std::vector<ArrayId> found;
   for (size_t offset = 0; offset < launch.arguments.size(); offset += sizeof(uint64_t)) {
-    const uint64_t word = word_at(launch.arguments, offset);
+    const uint64_t word = base::load<uint64_t>(launch.arguments, offset);
     const ArrayId id = nearest_global(word);
     if (id != trace::none && word - arrays[id].address < arrays[id].size_bytes) found.push_back(id);
   }

@@ -1,7 +1,7 @@
 #include "analysis/explain/copy_side.hpp"
 
-#include "analysis/describe.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "analysis/layout.hpp"
 
 namespace stridelab::analysis {
 
@@ -19,8 +19,8 @@ std::string CopySide::picture() const {
   sketch.explain('.', "missed");
   sketch.explain('X', "outside the cells");
   const int64_t last_byte = shape.element.element_bytes - 1;
-  sketch.paint('#', [&](int64_t offset) { return box.contains(offset); });
-  sketch.paint('+', [&](int64_t offset) { return box.contains(offset) != box.contains(offset + last_byte); });
+  sketch.paint('#', [&](int64_t offset) { return box.covers(offset); });
+  sketch.paint('+', [&](int64_t offset) { return box.covers(offset) != box.covers(offset + last_byte); });
 
   constexpr uint64_t most_marks = 4096;
   uint64_t marks = 0;
@@ -43,13 +43,6 @@ std::vector<CopySide> sides_of(const Review& review, const trace::Call& call) {
     sides.emplace_back(review, call, *endpoint, review.program().array_of(endpoint->allocation));
   }
   return sides;
-}
-
-std::string describe_extent(const trace::Call& call) {
-  std::string text = counted(call.extent.width_bytes, "byte");
-  if (call.dimensions >= 2) text = counted(call.extent.height_rows, "row") + " of " + text;
-  if (call.dimensions == 3) text = counted(call.extent.depth_slices, "slice") + " of " + text;
-  return text;
 }
 
 }  // namespace stridelab::analysis

@@ -1,6 +1,7 @@
 // One side of a copy or memset, with the array that it lies in or was meant for.
 #pragma once
 
+#include "analysis/box.hpp"
 #include "analysis/explain/review.hpp"
 
 namespace stridelab::analysis {
@@ -22,8 +23,5 @@ struct CopySide {
 
 // The destination and then the source, leaving out one that lies in no known array.
 std::vector<CopySide> sides_of(const Review& review, const trace::Call& call);
-
-// "240 bytes", "6 rows of 40 bytes", "3 slices of 6 rows of 40 bytes"
-std::string describe_extent(const trace::Call& call);
 
 }  // namespace stridelab::analysis

@@ -7,13 +7,12 @@
 
 #include "analysis/describe.hpp"
 #include "analysis/explain/index_cause.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::analysis {
 namespace {
 
 using Evidence = GapCause::Evidence;
-
-uint64_t along(const trace::Dim3& size, int axis) { return std::array{size.x, size.y, size.z}[axis]; }
 
 // An axis of the array that the last thread of the launch did not get to the end of.
 struct Shortfall {
@@ -93,15 +92,15 @@ class Gap {
         model_.ignored, [&](const Level& other) { return other.has_blocks && other.axis == level.axis; });
     if (blocks == model_.ignored.end() || !level.has_threads) return false;
     cause.kind = "wrong-stride";
-    cause.evidence = (shortfall.extent + level.launched - 1) / level.launched <= blocks->count + 1 ? Evidence::strong
-                                                                                                   : Evidence::slight;
+    cause.evidence =
+        base::divide_up(shortfall.extent, level.launched) <= blocks->count + 1 ? Evidence::strong : Evidence::slight;
     cause.text = describe_local_index(*blocks);
     return true;
   }
 
   void blame_grid(const Shortfall& shortfall, GapCause& cause) const {
     const Level& level = shortfall.level;
-    const uint64_t per_block = level.has_threads ? along(launch_.block, level.axis) : 1;
+    const uint64_t per_block = level.has_threads ? launch_.block.along(level.axis) : 1;
     const bool rounds_down = shortfall.extent - level.launched < per_block;
 
     const bool was_told_extent = find_integer(arguments_, shortfall.extent) != nullptr;
@@ -120,7 +119,7 @@ class Gap {
           shortfall.extent, per_block, level.launched / per_block);
     } else {
       cause.text += fmt::format(" Launch {} along {}, or let each thread loop over several cells.",
-                                counted((shortfall.extent + per_block - 1) / per_block, "block"), "xyz"[level.axis]);
+                                counted(base::divide_up(shortfall.extent, per_block), "block"), "xyz"[level.axis]);
     }
     // A kernel that was told just this size has done as it was asked.
     if (find_integer(arguments_, level.launched) != nullptr && !is_swapped) return;
@@ -143,10 +142,10 @@ class Gap {
     const uint64_t other_extent = cell_count(shape_) / shortfall.extent;
     if (other.launched == 0 || other.count != other_extent || other.is_unguarded()) return false;
     const auto blocks_for = [&](uint64_t extent, int axis) {
-      return (extent + along(launch_.block, axis) - 1) / along(launch_.block, axis);
+      return base::divide_up(extent, launch_.block.along(axis));
     };
-    return blocks_for(other_extent, level.axis) == along(launch_.grid, level.axis) &&
-           blocks_for(shortfall.extent, other.axis) == along(launch_.grid, other.axis);
+    return blocks_for(other_extent, level.axis) == launch_.grid.along(level.axis) &&
+           blocks_for(shortfall.extent, other.axis) == launch_.grid.along(other.axis);
   }
 
   // Then the kernel has done all its work, and simply has fewer results than inputs.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/describe.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -228,7 +229,7 @@ Cause Diagnosis::wrong_stride() const {
 Cause Diagnosis::too_far(const Level& level, uint64_t extent, const std::string& noun) const {
   std::string text = fmt::format("{} takes {}, but {} has {}.", level.title(), counted(level.count, "value"),
                                  shape_.name, counted(extent, noun));
-  if (text.starts_with("the ")) text = capitalized(text);
+  if (text.starts_with("the ")) text = base::capitalized(text);
   const std::string index = noun == "element" ? "i" : noun;
   if (level.is_unguarded() && array_.ref.is_shared()) {
     text += " Make the shared array as large as the block, or the block as small as the array.";
@@ -322,7 +323,7 @@ Cause Diagnosis::straddles_lines() const {
 
 std::string describe_local_index(const Level& blocks) {
   return fmt::format(
-      "The index uses threadIdx.{0} but not blockIdx.{0}, so every block along {0} takes the same cells.  "
+      "The index uses threadIdx.{0} but not blockIdx.{0}, so every block along {0} takes the same cells. "
       "threadIdx starts again at 0 in each block: use blockIdx.{0} * blockDim.{0} + threadIdx.{0}.",
       "xyz"[blocks.axis]);
 }
@@ -334,14 +335,6 @@ std::optional<IndexCause> find_overlap_cause(const Use& use, const Review& revie
   if (Cause cause = diagnosis.find()) return cause;
   if (Cause cause = diagnosis.local_index()) return cause;
   return diagnosis.straddles_lines();
-}
-
-std::vector<std::string> axis_nouns(const ArrayShape& shape) {
-  if (shape.rank == 1) return {"element"};
-  std::vector<std::string> nouns{"col", "row", "slice"};
-  nouns.resize(shape.rank);
-  if (is_column_major(shape)) std::ranges::reverse(nouns);
-  return nouns;
 }
 
 std::optional<IndexCause> find_index_cause(const Use& use, const Review& review) {

@@ -30,7 +30,4 @@ void cite(const IndexCause& cause, const Use& use, const Review& review, Draft& 
 // For an index that does not depend on these blocks.
 std::string describe_local_index(const Level& blocks);
 
-// What an array's axes are called, fastest first: "col", "row", "slice".
-std::vector<std::string> axis_nouns(const ArrayShape& shape);
-
 }  // namespace stridelab::analysis

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "analysis/core/arguments.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -185,8 +186,7 @@ std::optional<IndexModel> fit_index(const Use& use, const Program& program) {
 
   const bool is_shared = program.arrays[use.first.array].ref.is_shared();
   for (int axis = 0; axis < 3; ++axis) {
-    const auto threads = static_cast<uint64_t>(triple(launch.block)[axis]);
-    const auto grid = static_cast<uint64_t>(triple(launch.grid)[axis]);
+    const uint64_t threads = launch.block.along(axis), grid = launch.grid.along(axis);
     if (thread_steps[axis]) {
       terms.push_back({fmt::format("threadIdx.{}", "xyz"[axis]), axis, std::abs(*thread_steps[axis]),
                        use.threads[axis].count(), threads, true, false, use.threads[axis].first});

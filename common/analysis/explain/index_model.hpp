@@ -1,7 +1,6 @@
 // The index formula of an instruction, recovered from the addresses that it used.
 #pragma once
 
-#include "analysis/core/calls.hpp"
 #include "analysis/core/profile.hpp"
 
 namespace stridelab::analysis {

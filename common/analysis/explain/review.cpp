@@ -65,43 +65,6 @@ class Spoilage {
 
 }  // namespace
 
-std::string_view past_verb(trace::EventKind kind) {
-  if (kind == trace::EventKind::atomic) return "updated";
-  return kind == trace::EventKind::load ? "read" : "wrote";
-}
-
-std::string describe_line(const trace::SourceLocation& location, const trace::SourceLocation& seen_from) {
-  return location.file == seen_from.file ? fmt::format("line {}", location.line)
-                                         : fmt::format("{}:{}", location.file, location.line);
-}
-
-std::string capitalized(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
-std::string uncapitalized(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
-  return text;
-}
-
-bool is_pointer_variable(const ArrayShape& shape) {
-  return shape.element.scalar == trace::ScalarKind::pointer && cell_count(shape) == 1;
-}
-
-bool is_device_variable(const std::string& name, const Program& program) {
-  return std::ranges::any_of(program.trace.allocations, [&](const trace::Allocation& allocation) {
-    return (allocation.kind == trace::MemoryKind::device_variable ||
-            allocation.kind == trace::MemoryKind::constant_variable) &&
-           (allocation.name == name || allocation.name.ends_with("::" + name));
-  });
-}
-
-std::string size_of(const ArrayShape& shape) {
-  const trace::DeclaredType& element = shape.element;
-  return element.element_name.empty() ? fmt::to_string(element.element_bytes) : "sizeof(" + element.element_name + ")";
-}
-
 const ArrayShape& Review::shape(ArrayId array) const { return *find_array(results_, program_.arrays[array].ref); }
 
 const trace::Allocation& Review::allocation(ArrayId array) const {

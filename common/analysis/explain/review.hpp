@@ -1,7 +1,7 @@
 // Collects what the checks have found, and boils it down to one finding for each cause.
 #pragma once
 
-#include "analysis/core/calls.hpp"
+#include "analysis/core/arguments.hpp"
 #include "analysis/core/requests.hpp"
 
 namespace stridelab::analysis {
@@ -62,18 +62,5 @@ class Review {
   Results& results_;
   std::vector<Draft> drafts_;
 };
-
-// "read", "wrote" or "updated"
-std::string_view past_verb(trace::EventKind kind);
-// "line 12", or "kernels.cuh:12" when seen from another file.
-std::string describe_line(const trace::SourceLocation& location, const trace::SourceLocation& seen_from);
-std::string capitalized(std::string text);
-std::string uncapitalized(std::string text);
-// What &pointer points at.
-bool is_pointer_variable(const ArrayShape& shape);
-// The host has a stand-in for each __device__ and __constant__ variable, under the same name.
-bool is_device_variable(const std::string& name, const Program& program);
-// "sizeof(float)"
-std::string size_of(const ArrayShape& shape);
 
 }  // namespace stridelab::analysis

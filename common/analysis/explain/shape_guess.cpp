@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/core/arguments.hpp"
 #include "analysis/explain/index_model.hpp"
 #include "analysis/layout.hpp"
 

@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/explain/review.hpp"
+#include "analysis/box.hpp"
 #include "analysis/explain/shape_guess.hpp"
 #include "analysis/layout.hpp"
+#include "analysis/shape_override.hpp"
+#include "base/bytes.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -52,7 +54,7 @@ void add_copy_clues(const Program& program, const trace::Call& call, std::vector
 void add_launch_clues(const Program& program, const trace::Call& call, std::vector<Clues>& clues) {
   for (const trace::KernelParameter& parameter : program.trace.kernels[call.launch.kernel].parameters) {
     if (parameter.size_bytes != sizeof(uint64_t)) continue;
-    const uint64_t address = word_at(call.launch.arguments, parameter.offset_bytes);
+    const uint64_t address = base::load<uint64_t>(call.launch.arguments, parameter.offset_bytes);
     const ArrayId id = program.nearest_global(address);
     if (id == trace::none || program.arrays[id].address != address ||
         program.arrays[id].freed_by < &call - program.trace.calls.data())
@@ -306,29 +308,6 @@ std::vector<ArrayShape> ShapeClues::infer() const {
   adopt_where_open();
   std::ranges::sort(shapes, {}, &ArrayShape::array);
   return shapes;
-}
-
-void apply_overrides(const std::vector<ShapeOverride>& overrides, std::vector<ArrayShape>& arrays, Review& review) {
-  for (const ShapeOverride& wanted : overrides) {
-    bool applied = false;
-    std::string refusal;
-    std::set<std::string> names;
-    for (ArrayShape& shape : arrays) {
-      if (names.size() < 20) names.insert(shape.name);
-      if (shape.name != wanted.name) continue;
-      try {
-        apply_shape_override(wanted, shape);
-        applied = true;
-      } catch (const std::invalid_argument& error) {
-        refusal = error.what();
-      }
-    }
-    if (applied) continue;
-    if (refusal.empty()) refusal = fmt::format("No array has that name; there are: {}.", fmt::join(names, ", "));
-    review.add({.finding = {.kind = "shape",
-                            .severity = Severity::note,
-                            .message = fmt::format("The shape given for {} was not used. {}", wanted.name, refusal)}});
-  }
 }
 
 }  // namespace stridelab::analysis

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "analysis/core/profile.hpp"
-#include "analysis/shape_override.hpp"
 
 namespace stridelab::analysis {
-
-class Review;
 
 class ShapeClues {
  public:
@@ -22,8 +19,5 @@ class ShapeClues {
   std::vector<uint8_t> launch_counts_;  // by array
   size_t kept_sweeps_ = 0;
 };
-
-// An override applies to every array of its name. One that applies to none gets a note.
-void apply_overrides(const std::vector<ShapeOverride>& overrides, std::vector<ArrayShape>& arrays, Review& review);
 
 }  // namespace stridelab::analysis

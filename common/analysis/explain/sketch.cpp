@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "analysis/describe.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::analysis {
 namespace {
@@ -15,8 +16,7 @@ constexpr uint64_t most_slices = 6, most_rows = 16, most_cols = 64;
 }  // namespace
 
 Sketch::Scale::Scale(uint64_t cells, uint64_t most_characters)
-    : extent(static_cast<int64_t>(cells)),
-      step(static_cast<int64_t>((cells + most_characters - 1) / most_characters)) {}
+    : extent(static_cast<int64_t>(cells)), step(static_cast<int64_t>(base::divide_up(cells, most_characters))) {}
 
 Sketch::Sketch(const ArrayShape& shape)
     : shape_(shape),

@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
-#include "analysis/core/calls.hpp"
 #include "analysis/core/profile.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::analysis {
 
@@ -31,7 +31,7 @@ class Sketch {
     int64_t extent = 1, step = 1;
 
     Scale(uint64_t cells, uint64_t most_characters);
-    [[nodiscard]] int64_t count() const { return (extent + step - 1) / step; }
+    [[nodiscard]] int64_t count() const { return base::divide_up(extent, step); }
     [[nodiscard]] int64_t index(int64_t cell) const { return cell < 0 ? -1 : cell >= extent ? count() : cell / step; }
   };
   using Place = std::array<int64_t, 3>;  // slice, row, col in characters

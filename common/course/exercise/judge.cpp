@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "runner/text.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -75,7 +75,7 @@ Faults check_cells(const Exercise& exercise, const AttemptRun& attempt) {
 
 // The harness says which cells differ, on the last line that starts in the first column.
 Fault wrong_result(const trace::Trace& trace) {
-  for (const std::string_view line : runner::split(trace.output, '\n') | std::views::reverse) {
+  for (const std::string_view line : base::split(trace.output, '\n') | std::views::reverse) {
     if (!line.empty() && !line.starts_with(' ')) return {"wrong-result", fmt::format("The check failed: {}", line)};
   }
   return {"wrong-result", fmt::format("The check failed: it ended with status {}", trace.exit_code)};

@@ -4,6 +4,8 @@
 #include <ranges>
 #include <set>
 
+#include "analysis/box.hpp"
+
 namespace stridelab::course {
 namespace {
 
@@ -33,10 +35,6 @@ Bytes bytes_of(const analysis::ArrayShape& array) {
 auto within(const Bytes& bytes, uint64_t address, uint64_t size_bytes) {
   const uint64_t end = address + std::min(size_bytes, UINT64_MAX - address);
   return std::ranges::subrange(bytes.lower_bound({address, 0, false}), bytes.lower_bound({end, 0, false}));
-}
-
-bool moved_bytes(const Call& call) {
-  return (call.kind == CallKind::copy || call.kind == CallKind::memset) && call.error.empty();
 }
 
 // Calls visit(source, destination) with the addresses of each row of a copy or memset.
@@ -124,7 +122,7 @@ std::vector<CellOrigin> cell_origins(const analysis::Run& run, const analysis::A
   for (auto index = static_cast<trace::CallIndex>(run.trace.calls.size()); index-- > 0;) {
     const Call& call = run.trace.calls[index];
     if (call.kind == CallKind::launch) search.undo_launch(index, by_attempt(call));
-    if (moved_bytes(call)) search.undo_copy(call, by_attempt(call));
+    if (analysis::moves_bytes(call)) search.undo_copy(call, by_attempt(call));
   }
   return std::move(search.origins);
 }
@@ -135,7 +133,7 @@ std::vector<bool> cells_read(const analysis::Run& run, const analysis::ArrayShap
   Bytes places = bytes_of(array);
   for (trace::CallIndex index = 0; index < run.trace.calls.size(); ++index) {
     const Call& call = run.trace.calls[index];
-    if (call.kind == CallKind::copy && moved_bytes(call)) {
+    if (call.kind == CallKind::copy && analysis::moves_bytes(call)) {
       Bytes copies;
       for_each_row(call, [&](uint64_t source, uint64_t destination) {
         for (const Byte& byte : within(places, source, call.extent.width_bytes)) {

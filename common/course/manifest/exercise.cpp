@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "course/authored.hpp"
 #include "course/expression.hpp"
 #include "course/manifest/parts.hpp"
 #include "course/markdown.hpp"

@@ -2,20 +2,19 @@
 
 #include <fmt/ranges.h>
 
-#include "runner/files.hpp"
-#include "runner/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::course {
 
-LineFinder::LineFinder(Lesson& lesson)
-    : source_(runner::read_text(lesson.source())), stale_lines_(&lesson.stale_lines) {}
+LineFinder::LineFinder(Lesson& lesson) : source_(base::read_text(lesson.source())), stale_lines_(&lesson.stale_lines) {}
 
 uint32_t LineFinder::find(const Table& table) const {
   if (!table.has("line")) return 0;
   const std::string snippet = table.text("line");
   std::vector<uint32_t> matches;
   uint32_t number = 0;
-  for (const std::string_view line : runner::split(source_, '\n')) {
+  for (const std::string_view line : base::split(source_, '\n')) {
     ++number;
     if (line.find(snippet) != std::string_view::npos) matches.push_back(number);
   }

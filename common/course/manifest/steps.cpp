@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "course/authored.hpp"
 #include "course/manifest/parts.hpp"
 #include "course/markdown.hpp"
 

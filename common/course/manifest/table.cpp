@@ -7,8 +7,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "course/authored.hpp"
 #include "course/expression.hpp"
-#include "course/markdown.hpp"
 
 namespace stridelab::course {
 

@@ -19,7 +19,7 @@ BlockRunner::BlockRunner(const LaunchState& launch, device::BatchSink sink, Cloc
     : state_{launch, EventWriter(std::move(sink)), std::vector<SiteCache>(launch.program.sites.size()),
              trace::Bytes(device::reachable_shared_bytes(launch.shared_bytes))},
       deadline_(deadline),
-      warps_((launch.launch.block.count() + warp_lanes - 1) / warp_lanes) {}
+      warps_(launch.launch.block.warp_count()) {}
 
 Warp& BlockRunner::make_warp() {
   const Program& program = state_.launch.program;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "base/rounding.hpp"
 #include "cpu/execute/ordered_output.hpp"
 
 namespace stridelab::cpu {
@@ -35,7 +36,7 @@ GridOutcome run_grid(LaunchState& launch, unsigned max_workers, Clock::time_poin
   const bool on_one_core = launch.program.blocks_communicate || threads <= max_threads_on_one_core;
   const uint64_t task_threads = std::clamp(threads / preferred_tasks, min_task_threads, max_task_threads);
   const uint64_t task_blocks = on_one_core ? blocks : task_threads / launch.launch.block.count();
-  const uint64_t tasks = (blocks + task_blocks - 1) / task_blocks;
+  const uint64_t tasks = base::divide_up(blocks, task_blocks);
 
   OrderedOutput output(sink);
   std::atomic<uint64_t> next_task = 0;

@@ -7,14 +7,12 @@
 
 namespace stridelab::cpu {
 
-inline constexpr uint32_t max_block_threads = 1024;
-
 struct LaunchState {
   const Program& program;
   const trace::Launch& launch;
   GlobalMemory& memory;
   uint64_t shared_bytes = 0;
-  alignas(64) std::array<std::array<uint32_t, max_block_threads>, 3> thread_ids{};  // x, y and z of each thread
+  alignas(64) std::array<std::array<uint32_t, trace::max_block_threads>, 3> thread_ids{};  // x, y and z of each thread
 };
 
 // What the last request at a site looked like. The next one nearly always has the same shape.

@@ -154,7 +154,7 @@ void decode_dot_product(Decoder& d) {
       total += piece(a, i, a_bits, how.type) * piece(b, i + how.variant % 4, 8, how.source_type);
     return total;
   };
-  d.map(rare(TypeList<uint32_t>{}, u32, dot), u32, {u32, u32, u32}, mode);
+  d.map(rare(only_u32, u32, dot), u32, {u32, u32, u32}, mode);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // atom and red. A kernel that has one runs on a single core, so plain reads and writes are atomic enough.
-#include <algorithm>
 
+#include <cstring>
 #include "cpu/instructions/float_rules.hpp"
 #include "cpu/instructions/instructions.hpp"
 #include "cpu/instructions/lanewise.hpp"

@@ -10,8 +10,6 @@ namespace {
 template <class T>
 constexpr uint32_t bits_of = 8 * sizeof(T);
 
-constexpr TypeList<uint32_t> only_u32;
-
 template <class Combine>
 void predicate_logic(const Op& op, Warp& warp, LaneMask lanes) {
   write_predicate(warp, op.out[0], lanes, Combine{}(warp.predicate(op.in[0]), warp.predicate(op.in[1])));

@@ -151,8 +151,7 @@ void call_through_pointer(Decoder& d, const ptx::CallOperands& operands, const s
   const Handler equal = rare(word_types, u64, []<class T>(T a, T b) { return a == b; });
   const uint32_t done = d.add_block();
   for (const uint32_t candidate : candidates) {
-    const uint64_t address =
-        d.translation().module.address_of(d.translation().frames[candidate].function->name).value_or(0);
+    const uint64_t address = d.translation().module.address_of(*d.translation().frames[candidate].function);
     const uint32_t chosen = d.add_block(), others = d.add_block();
     d.end_block({Ending::branch,
                  {chosen, others},

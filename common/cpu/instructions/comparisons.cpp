@@ -65,8 +65,7 @@ Slot compare(Decoder& d, Comparison comparison, ptx::Type type, std::array<Slot,
                               : flushed(from_lane<float>(bits), true);
     };
     for (size_t i = 0; i < 2; ++i)
-      in[i] =
-          d.compute(rare(TypeList<uint32_t>{}, u32, widen), f32, {in[i]}, {.type = type, .flush_subnormals = flushes});
+      in[i] = d.compute(rare(only_u32, u32, widen), f32, {in[i]}, {.type = type, .flush_subnormals = flushes});
     type = f32;
   }
   if (comparison.swapped) std::swap(in[0], in[1]);
@@ -82,7 +81,7 @@ std::array<Slot, 2> read_and_compare(Decoder& d, ptx::Type type) {
   const Slot a = d.read(1, type), b = d.read(2, type);
   const Slot first = compare(d, comparison, type.paired ? f16 : type, {a, b}, flushes);
   if (!type.paired) return {first, negate_predicate(d, first)};
-  const Handler upper_half = rare(TypeList<uint32_t>{}, u32, []<class T>(T halves) { return halves >> 16; });
+  const Handler upper_half = rare(only_u32, u32, []<class T>(T halves) { return halves >> 16; });
   return {first,
           compare(d, comparison, f16, {d.compute(upper_half, f16, {a}), d.compute(upper_half, f16, {b})}, flushes)};
 }

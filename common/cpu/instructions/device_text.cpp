@@ -1,7 +1,5 @@
 #include "cpu/instructions/device_text.hpp"
 
-#include <fmt/format.h>
-
 #include <cstring>
 
 #include "cpu/execute/address_spaces.hpp"
@@ -33,15 +31,12 @@ void print(const Op& op, Warp& warp, LaneMask lanes) {
 void fail_assertion(const Op& op, Warp& warp, LaneMask lanes) {
   BlockState& block = warp.block;
   trace::for_each_lane(lanes, [&](int lane) {
-    const auto text = [&](size_t argument) {
-      return device::read_text(memory_of(warp, lane), warp.row<uint64_t>(op.in[argument])[lane]);
-    };
+    const auto address = [&](size_t argument) { return warp.row<uint64_t>(op.in[argument])[lane]; };
+    const device::Assertion assertion{address(0), address(1), warp.row<uint32_t>(op.in[2])[lane], address(3)};
     const trace::Dim3 thread = block.launch.launch.block.coordinates(warp.index * warp_lanes + lane);
-    const std::string report = device::describe_assertion(text(0), block.coordinates, thread);
-    device::append_device_text(
-        block.result.standard_error,
-        fmt::format("{}:{}: {}: {}\n", text(1), warp.row<uint32_t>(op.in[2])[lane], text(3), report));
-    warp.fail(device::Fault::assertion, op.site, report);
+    warp.fail(device::Fault::assertion, op.site,
+              device::report_assertion(assertion, memory_of(warp, lane), block.coordinates, thread,
+                                       block.result.standard_error));
   });
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cfenv>
-#include <cstring>
 #include <tuple>
 #include <utility>
 
 #include "cpu/execute/state.hpp"
+#include "cpu/instructions/vector_unit.hpp"
 
 namespace stridelab::cpu {
 
@@ -61,36 +61,6 @@ void write_result(const Op& op, Warp& warp, LaneMask lanes, ValueOf value_of) {
 
 inline void write_predicate(Warp& warp, Slot slot, LaneMask lanes, LaneMask values) {
   warp.predicate(slot) = (values & lanes) | (warp.predicate(slot) & ~lanes);
-}
-
-// Gives Body::run compiled for the widest vector instructions that this processor has.
-template <class Body>
-struct Vectorized {
-  [[gnu::flatten]] static void portable(const Op& op, Warp& warp, LaneMask lanes) { Body::run(op, warp, lanes); }
-#ifdef __x86_64__
-  [[gnu::flatten, gnu::target("avx2,fma,bmi2,popcnt")]] static void avx2(const Op& op, Warp& warp, LaneMask lanes) {
-    Body::run(op, warp, lanes);
-  }
-  [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi2,popcnt")]] static void avx512(
-      const Op& op, Warp& warp, LaneMask lanes) {
-    Body::run(op, warp, lanes);
-  }
-#endif
-
-  static Handler handler();
-};
-
-enum class VectorUnit : uint8_t { portable, avx2, avx512 };
-// The best there is. Tests lower it to try the others.
-VectorUnit& vector_unit();
-
-template <class Body>
-Handler Vectorized<Body>::handler() {
-#ifdef __x86_64__
-  if (vector_unit() == VectorUnit::avx512) return &avx512;
-  if (vector_unit() == VectorUnit::avx2) return &avx2;
-#endif
-  return &portable;
 }
 
 // A parameter of a lane function: a number is a register, a bool a predicate, and a Mode the operation's own.
@@ -152,6 +122,7 @@ template <class... Types>
 struct TypeList {};
 inline constexpr TypeList<uint16_t, uint32_t, uint64_t> unsigned_types;
 inline constexpr TypeList<uint16_t, uint32_t, uint64_t, int16_t, int32_t, int64_t> integer_types;
+inline constexpr TypeList<uint32_t> only_u32;
 inline constexpr TypeList<uint32_t, uint64_t> word_types;
 inline constexpr TypeList<uint32_t, uint64_t, int32_t, int64_t> wide_integer_types;
 inline constexpr TypeList<uint32_t, int32_t> types_of_32_bits;

@@ -1,8 +1,10 @@
 // Decodes ld and st. Parameters mostly live in registers, so reaching them is no access at all.
+#include "base/bytes.hpp"
 #include "cpu/instructions/instructions.hpp"
 #include "cpu/instructions/lanewise.hpp"
 #include "cpu/instructions/requests.hpp"
 #include "cpu/instructions/transfers.hpp"
+#include "cpu/instructions/vector_unit.hpp"
 
 namespace stridelab::cpu {
 namespace {
@@ -10,13 +12,7 @@ namespace {
 template <class Word>
 struct ReadArgument {
   static void run(const Op& op, Warp& warp, LaneMask lanes) {
-    const trace::Bytes& arguments = warp.block.launch.launch.arguments;
-    Word value = 0;
-    if (op.immediate + sizeof value <= arguments.size()) {
-      std::memcpy(&value, &arguments[op.immediate], sizeof value);
-    } else if (op.immediate < arguments.size()) {
-      std::memcpy(&value, &arguments[op.immediate], arguments.size() - op.immediate);
-    }
+    const auto value = base::load<Word>(warp.block.launch.launch.arguments, op.immediate);
     write_result<Word>(op, warp, lanes, [&](int) { return value; });
   }
 };

@@ -1,4 +1,4 @@
-// Barriers, fences, and the instructions at which the lanes of a warp meet.
+// Barriers, fences and traps, and the instructions at which the lanes of a warp meet.
 #include <algorithm>
 
 #include "cpu/instructions/instructions.hpp"

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include <cstring>
 #include "cpu/instructions/lanewise.hpp"
 #include "cpu/instructions/requests.hpp"
+#include "cpu/instructions/vector_unit.hpp"
 
 namespace stridelab::cpu {
 namespace {

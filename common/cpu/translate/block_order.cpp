@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <ranges>
 
 #include "cpu/translate/passes.hpp"

@@ -7,7 +7,7 @@ namespace stridelab::cpu {
 
 inline constexpr ptx::Type pred{ptx::Type::predicate, 1};
 inline constexpr ptx::Type u32{ptx::Type::unsigned_integer, 4}, u64{ptx::Type::unsigned_integer, 8};
-inline constexpr ptx::Type s32{ptx::Type::signed_integer, 4}, s64{ptx::Type::signed_integer, 8};
+inline constexpr ptx::Type s32{ptx::Type::signed_integer, 4};
 inline constexpr ptx::Type f16{ptx::Type::floating, 2}, f32{ptx::Type::floating, 4}, f64{ptx::Type::floating, 8};
 
 // 0 for a predicate.

@@ -73,11 +73,6 @@ const ptx::Operand& Decoder::operand(size_t index) const {
   return instruction_.operands[index];
 }
 
-const ptx::Variable* Decoder::variable(const ptx::Operand& named) const {
-  if (named.kind == ptx::Operand::variable) return &frame().function->variables[named.index];
-  return named.kind == ptx::Operand::symbol ? translation_.module.ptx().find_variable(named.name) : nullptr;
-}
-
 Slot Decoder::read(const ptx::Operand& source, ptx::Type type) {
   switch (source.kind) {
     case ptx::Operand::reg: {
@@ -101,8 +96,8 @@ Slot Decoder::read(const ptx::Operand& source, ptx::Type type) {
 
 // A name stands for its address in its own space.
 Slot Decoder::read_address(const ptx::Operand& source, ptx::Type type) {
-  const ptx::Variable* named = variable(source);
   const ptx::Function& function = *frame().function;
+  const ptx::Variable* named = translation_.module.ptx().variable_named(function, source);
   std::optional<uint64_t> address;
   if (!named) {
     address = translation_.module.address_of(source.name);

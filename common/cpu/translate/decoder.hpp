@@ -39,8 +39,6 @@ class Decoder {
   void write(size_t index, ptx::Type type, Slot value) { write(operand(index), type, value); }
   Slot constant(ptx::Type type, uint64_t bits) { return translation_.builder.constant(type, bits); }
   Slot add_register(ptx::Type type) { return translation_.builder.add_register(type); }
-  // The variable that an operand names, if it names one.
-  [[nodiscard]] const ptx::Variable* variable(const ptx::Operand& named) const;
 
   // Operations. A null handler means that the type is not supported.
   void emit(Op op);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "trace/rounding.hpp"
+#include "base/rounding.hpp"
 
 namespace stridelab::cpu {
 namespace {
@@ -12,8 +12,6 @@ namespace {
 constexpr uint64_t frame_alignment_bytes = 16;
 constexpr uint64_t max_frame_bytes = 512 << 10;  // as on the hardware
 constexpr uint64_t recursion_bytes = 32 << 10;
-
-using trace::round_up;
 
 // Which variables are used other than whole, by ld.param, st.param or a call.
 std::vector<bool> find_addressed(const ptx::Function& function) {
@@ -48,11 +46,11 @@ Frame lay_out(const device::CallContext& context, uint64_t begin_bytes, Builder&
     if (is_parameter && !variable.is_array && !addressed[index] && variable.size_bytes <= 8) {
       place.slot = builder.add_register(place.type());
     } else {
-      place.offset_bytes = round_up(frame.end_bytes, std::max<uint64_t>(variable.alignment_bytes, 8));
+      place.offset_bytes = base::round_up(frame.end_bytes, std::max<uint64_t>(variable.alignment_bytes, 8));
       frame.end_bytes = place.offset_bytes + variable.size_bytes;
     }
   }
-  frame.end_bytes = round_up(frame.end_bytes, frame_alignment_bytes);
+  frame.end_bytes = base::round_up(frame.end_bytes, frame_alignment_bytes);
   return frame;
 }
 

@@ -1,8 +1,8 @@
 // Where the registers and variables of one call context live.
 #pragma once
 
-#include "cpu/loaded_module.hpp"
 #include "cpu/translate/builder.hpp"
+#include "device/loaded_module.hpp"
 
 namespace stridelab::cpu {
 
@@ -29,7 +29,7 @@ struct Frame {
 
 // What is the same throughout one kernel's translation.
 struct Translation {
-  const LoadedModule& module;
+  const device::LoadedModule& module;
   const device::CallTree& calls;
   const device::KernelDescription& kernel;
   Builder builder;

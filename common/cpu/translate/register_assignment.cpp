@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/rounding.hpp"
 #include "cpu/translate/passes.hpp"
 
 namespace stridelab::cpu {
@@ -117,7 +118,7 @@ class Assigner {
         if (is_due && usage_[slot].home && offsets_[slot] == unassigned) place(slot);
       }
     }
-    end_bytes_ = (end_bytes_ + row_alignment_bytes - 1) / row_alignment_bytes * row_alignment_bytes;
+    end_bytes_ = base::round_up(end_bytes_, row_alignment_bytes);
   }
 
   Builder& builder_;

@@ -116,7 +116,8 @@ class FunctionTranslator {
 
 }  // namespace
 
-Program translate(const LoadedModule& module, const device::CallTree& calls, const device::KernelDescription& kernel) {
+Program translate(const device::LoadedModule& module, const device::CallTree& calls,
+                  const device::KernelDescription& kernel) {
   Translation translation{module, calls, kernel};
   Builder& builder = translation.builder;
   lay_out_frames(translation);

@@ -1,8 +1,8 @@
 // Questions about kernels, and their occupancy.
 #include <algorithm>
 
+#include "base/rounding.hpp"
 #include "runtime/attributes.hpp"
-#include "trace/rounding.hpp"
 
 using namespace stridelab;
 using namespace stridelab::runtime;
@@ -23,16 +23,14 @@ cudaError_t with_function(const char* name, const void* host_function,
   });
 }
 
-using trace::round_up;
-
 uint64_t resident_blocks(Context& context, const Function& function, uint64_t threads, uint64_t dynamic_shared_bytes) {
   if (threads > function.kernel->max_threads_per_block) return 0;
   if (dynamic_shared_bytes > max_dynamic_shared_bytes(context, function)) return 0;
   const auto limit = [&](cudaDeviceAttr which) { return static_cast<uint64_t>(attribute(context, which)); };
-  const uint64_t lanes = round_up(threads, trace::warp_lanes);
+  const uint64_t lanes = base::round_up(threads, trace::warp_lanes);
   const uint64_t registers =
-      lanes / trace::warp_lanes * round_up(assumed_registers * trace::warp_lanes, register_granularity);
-  const uint64_t shared_bytes = round_up(
+      lanes / trace::warp_lanes * base::round_up(assumed_registers * trace::warp_lanes, register_granularity);
+  const uint64_t shared_bytes = base::round_up(
       function.kernel->static_shared_bytes + dynamic_shared_bytes + limit(cudaDevAttrReservedSharedMemoryPerBlock),
       shared_granularity_bytes);
   return std::min({limit(cudaDevAttrMaxBlocksPerMultiprocessor), limit(cudaDevAttrMaxThreadsPerMultiProcessor) / lanes,

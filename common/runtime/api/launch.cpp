@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "runtime/attributes.hpp"
 
 using namespace stridelab;
@@ -56,7 +57,7 @@ std::vector<Block*> prepare_shared_memory(ApiCall& call, trace::Bytes& arguments
   Context& context = call.context;
   std::vector<Block*> shared = context.blocks.live_managed_blocks();
   for (size_t offset = 0; offset + sizeof(uint64_t) <= arguments.size(); offset += sizeof(uint64_t)) {
-    uint64_t word = host::word_at(host::address_of(&arguments[offset]));
+    auto word = base::load<uint64_t>(arguments, offset);
     if (context.registered.range_at(word)) {
       word = context.registered.device_address(call, word);
       std::memcpy(&arguments[offset], &word, sizeof word);

@@ -1,14 +1,16 @@
 #include "viewer/model/costs.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 
 namespace stridelab::viewer {
 namespace {
 
 void add_launch(Cost& cost, const analysis::Run& run, size_t ordinal) {
-  if (ordinal < run.results.launches.size()) cost.counters += run.results.launches[ordinal].total;
+  cost.counters += run.results.launches[ordinal].total;
   if (const auto& timing = run.trace.launches[ordinal].end.timing) {
     const double megabytes = cost.gpu_gb_per_second.value_or(0) * cost.gpu_milliseconds.value_or(0) +
                              static_cast<double>(timing->bytes_moved) / 1e6;
@@ -17,7 +19,51 @@ void add_launch(Cost& cost, const analysis::Run& run, size_t ordinal) {
   }
 }
 
+Cost total_cost(std::string label, const analysis::Run& run) {
+  Cost cost{std::move(label)};
+  for (size_t ordinal = 0; ordinal < run.trace.launches.size(); ++ordinal) add_launch(cost, run, ordinal);
+  return cost;
+}
+
+void add_recorded_timings(Costs& costs, const course::RecordedTimings& set) {
+  for (Cost& cost : costs.rows) {
+    for (const course::Timing& timing : set.timings) {
+      if (timing.variant != cost.variant) continue;
+      cost.gpu_gb_per_second = cost.gpu_milliseconds ? std::nullopt : std::optional(timing.gb_per_second);
+      cost.gpu_milliseconds = cost.gpu_milliseconds.value_or(0) + timing.median_ms;
+      costs.timing_source = fmt::format("recorded on {} at {}, where a device copy reaches {:.0f} GB/s", set.card,
+                                        course::describe(timing.sizes), set.device_copy_gb_per_second);
+    }
+  }
+}
+
 }  // namespace
+
+Costs costs_by_variant(const course::Lesson& lesson, course::VariantRequest request, runner::RunOptions options,
+                       bool measure, const std::stop_token& stop) {
+  options.recording.max_detail_bytes = 0;
+  Costs costs;
+
+  for (const course::Variant& variant : lesson.variants) {
+    request.variant = variant.name;
+    options.time_kernels = false;
+    const course::VariantRun counted = course::run_variant(lesson, request, options, stop);
+    if (!counted.run || counted.run->trace.launches.empty()) continue;
+    costs.rows.push_back(total_cost(variant.title, *counted.run));
+    costs.rows.back().variant = variant.name;
+    if (counted.values != lesson.values(lesson.variant(), request.values)) costs.rows.back().label += " (other sizes)";
+    if (!measure || variant.timing_sizes.empty()) continue;
+    options.time_kernels = true;
+    const course::VariantRun timed = course::run_variant(lesson, {variant.name}, options, stop);
+    if (timed.run) costs.rows.back().gpu_milliseconds = total_cost("", *timed.run).gpu_milliseconds;
+    if (costs.rows.back().gpu_milliseconds) {
+      costs.timing_source =
+          fmt::format("measured on {} at {}", timed.run->trace.device.name, course::describe(timed.values));
+    }
+  }
+  if (costs.timing_source.empty() && lesson.timings) add_recorded_timings(costs, *lesson.timings);
+  return costs;
+}
 
 Costs costs_by_kernel(const analysis::Run& run) {
   Costs costs;
@@ -31,12 +77,6 @@ Costs costs_by_kernel(const analysis::Run& run) {
     if (launch.end.timing) costs.timing_source = "measured on " + run.trace.device.name;
   }
   return costs;
-}
-
-Cost total_cost(std::string label, const analysis::Run& run) {
-  Cost cost{std::move(label)};
-  for (size_t ordinal = 0; ordinal < run.trace.launches.size(); ++ordinal) add_launch(cost, run, ordinal);
-  return cost;
 }
 
 }  // namespace stridelab::viewer

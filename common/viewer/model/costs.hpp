@@ -2,12 +2,14 @@
 #pragma once
 
 #include "analysis/results.hpp"
+#include "course/running.hpp"
 
 namespace stridelab::viewer {
 
 // One variant of a lesson, or one kernel of a program.
 struct Cost {
   std::string label;
+  std::string variant;  // empty for a kernel
   analysis::Counters counters;
   std::optional<double> gpu_milliseconds;
   std::optional<double> gpu_gb_per_second;
@@ -22,7 +24,8 @@ struct Costs {
 // A row for each kernel, summed over its launches.
 Costs costs_by_kernel(const analysis::Run& run);
 
-// One row for all of a run's launches.
-Cost total_cost(std::string label, const analysis::Run& run);
+// Runs every variant for its counters alone; with `measure`, also times it on the GPU.
+Costs costs_by_variant(const course::Lesson& lesson, course::VariantRequest request, runner::RunOptions options,
+                       bool measure, const std::stop_token& stop);
 
 }  // namespace stridelab::viewer

@@ -3,55 +3,6 @@
 #include <fmt/format.h>
 
 namespace stridelab::viewer {
-namespace {
-
-constexpr const char* other_sizes = " (other sizes)";
-
-void add_recorded_timings(Costs& costs, const std::vector<std::string>& variants, const course::RecordedTimings& set) {
-  for (size_t row = 0; row < variants.size(); ++row) {
-    Cost& cost = costs.rows[row];
-    for (const course::Timing& timing : set.timings) {
-      if (timing.variant != variants[row]) continue;
-      cost.gpu_gb_per_second = cost.gpu_milliseconds ? std::nullopt : std::optional(timing.gb_per_second);
-      cost.gpu_milliseconds = cost.gpu_milliseconds.value_or(0) + timing.median_ms;
-      costs.timing_source = fmt::format("recorded on {} at {}, where a device copy reaches {:.0f} GB/s", set.card,
-                                        course::describe(timing.sizes), set.device_copy_gb_per_second);
-    }
-  }
-}
-
-// Runs every variant for its counters alone.
-Costs costs_by_variant(const course::Lesson& lesson, course::VariantRequest request, runner::RunOptions options,
-                       bool measure, const std::stop_token& stop) {
-  options.recording.max_detail_bytes = 0;
-  Costs costs;
-  std::vector<std::string> variants;
-  for (const course::Variant& variant : lesson.variants) {
-    request.variant = variant.name;
-    options.time_kernels = false;
-    const course::VariantRun counted = course::run_variant(lesson, request, options, stop);
-    if (!counted.run || counted.run->trace.launches.empty()) continue;
-    costs.rows.push_back(total_cost(label_of(variant), *counted.run));
-    if (counted.values != lesson.values(lesson.variant(), request.values)) costs.rows.back().label += other_sizes;
-    variants.push_back(variant.name);
-    if (!measure || variant.timing_sizes.empty()) continue;
-    options.time_kernels = true;
-    const course::VariantRun timed = course::run_variant(lesson, {variant.name}, options, stop);
-    if (timed.run) costs.rows.back().gpu_milliseconds = total_cost("", *timed.run).gpu_milliseconds;
-    if (costs.rows.back().gpu_milliseconds) {
-      costs.timing_source =
-          fmt::format("measured on {} at {}", timed.run->trace.device.name, course::describe(timed.values));
-    }
-  }
-  if (costs.timing_source.empty() && lesson.timings) add_recorded_timings(costs, variants, *lesson.timings);
-  return costs;
-}
-
-}  // namespace
-
-const std::string& label_of(const course::Variant& variant) {
-  return variant.title.empty() ? variant.name : variant.title;
-}
 
 LessonWorkspace::LessonWorkspace(LessonSubject subject, std::optional<size_t> step, bool compare)
     : catalogue_(std::move(subject.catalogue)), run_options_(std::move(subject.run_options)) {
@@ -235,8 +186,8 @@ void LessonWorkspace::arrive(std::vector<SharedRecording> recordings, course::Va
   sides.reserve(recordings.size());
   for (SharedRecording& recording : recordings) sides.push_back({replay::Cursor(std::move(recording))});
   if (sides.size() == 2) {
-    sides[0].title = (mistake()->mistake ? "Mistake: " : "") + label_of(*mistake());
-    sides[1].title = (mistake()->mistake ? "Fix: " : "") + label_of(*fix());
+    sides[0].title = (mistake()->mistake ? "Mistake: " : "") + mistake()->title;
+    sides[1].title = (mistake()->mistake ? "Fix: " : "") + fix()->title;
   }
   stage_.show(std::move(sides), arrival == Arrival::same_place);
   shown_values_ = std::move(values);
@@ -266,8 +217,7 @@ bool LessonWorkspace::check_files() {
 std::optional<Costs> LessonWorkspace::costs() {
   if (costs_values_ != request_.values) start_costs(run_options_.time_kernels);
   if (costs_) {
-    for (Cost& row : costs_->rows)
-      row.on_screen = row.label == label_of(variant()) || row.label == label_of(variant()) + other_sizes;
+    for (Cost& row : costs_->rows) row.on_screen = row.variant == variant().name;
   }
   return costs_;
 }

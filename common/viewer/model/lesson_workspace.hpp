@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file_watch.hpp"
 #include "viewer/model/workspace.hpp"
 
 namespace stridelab::viewer {
@@ -64,14 +65,11 @@ class LessonWorkspace : public Workspace {
   size_t step_ = 0;
   uint64_t step_revision_ = 0;  // of the cursor when the step was shown
   Arrival arrival_ = Arrival::overview;
-  FileWatch texts_;
+  base::FileWatch texts_;
   course::Values shown_values_;
   mutable std::map<std::string, std::string> expansions_;
   std::optional<Costs> costs_;
   std::optional<course::Values> costs_values_;  // that `costs_` is, or will be, for
 };
-
-// Its title, or else its name.
-const std::string& label_of(const course::Variant& variant);
 
 }  // namespace stridelab::viewer

@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <ranges>
 
 #include "analysis/describe.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -34,9 +34,9 @@ class Words {
 
   [[nodiscard]] uint32_t number(size_t index, uint64_t first, uint64_t count, std::string_view what) const {
     const std::string_view word = words_[index];
-    uint32_t value = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-    if (error != std::errc() || end != word.end()) refuse(fmt::format("'{}' is not a number", word));
+    const auto parsed = base::parse_number<uint32_t>(word);
+    if (!parsed) refuse(fmt::format("'{}' is not a number", word));
+    const uint32_t value = *parsed;
     if (count == 0) refuse(fmt::format("this run has no {}", what));
     if (value < first || value - first >= count)
       refuse(fmt::format("the {} must be from {} to {}", what, first, first + count - 1));
@@ -90,7 +90,7 @@ void select(const Words& words, replay::Cursor& cursor) {
   if (words.size() > 2 && words[0] == "cell") return cursor.select(cell_named(words, cursor));
   if (words.is("line", 1)) {
     const auto& sources = cursor.recording().trace().sources;
-    const size_t lines = sources.empty() ? 0 : replay::split_lines(sources[0].text).size();
+    const size_t lines = sources.empty() ? 0 : base::split_lines(sources[0].text).size();
     const uint32_t line = words.number(1, 1, lines, "line");
     return cursor.select_line({sources[0].name, line});
   }

@@ -1,6 +1,5 @@
 #include "viewer/model/workspace.hpp"
-
-#include "runner/files.hpp"
+#include "base/files.hpp"
 
 namespace stridelab::viewer {
 
@@ -57,7 +56,7 @@ void Workspace::take_build(const runner::Build& build) {
     const std::string& file = error.location.file;
     const bool known = std::ranges::count(build_failure_->sources, file, &trace::SourceFile::name) > 0;
     if (!known && std::filesystem::is_regular_file(file)) {
-      build_failure_->sources.push_back({file, runner::read_text(file)});
+      build_failure_->sources.push_back({file, base::read_text(file)});
     }
   }
 }
@@ -81,34 +80,6 @@ SharedRecording Workspace::record(analysis::Run run, const std::vector<analysis:
     }
   }
   return std::make_shared<replay::Recording>(std::make_shared<analysis::Run>(std::move(run)));
-}
-
-ProgramWorkspace::ProgramWorkspace(ProgramSubject subject) : subject_(std::move(subject)) {
-  std::vector<std::filesystem::path> files = subject_.build.sources;
-  if (subject_.run) {
-    for (const trace::SourceFile& source : subject_.run->trace.sources) files.emplace_back(source.name);
-    stage_.show(std::make_shared<replay::Recording>(std::move(subject_.run)), false);
-  }
-  sources_.watch(files);
-  if (stage_.empty()) ProgramWorkspace::rerun();
-}
-
-std::string ProgramWorkspace::title() const { return subject_.build.sources.front().filename().string(); }
-
-void ProgramWorkspace::rerun() {
-  background_.start([this, request = subject_.build, options = background_.watching(subject_.run_options),
-                     shapes = shapes_](const std::stop_token& stop) {
-    const runner::Build build = runner::build(request, stop);
-    const SharedRecording recording =
-        build.ok() ? record(runner::run(build.executable, options, stop), shapes) : nullptr;
-    return [this, build, recording] {
-      take_build(build);
-      if (!recording) return;
-      // After an edit, a new mistake matters more than the old place.
-      const bool clean = recording->findings().empty() || recording->findings()[0].severity == analysis::Severity::note;
-      stage_.show(recording, clean);
-    };
-  });
 }
 
 }  // namespace stridelab::viewer

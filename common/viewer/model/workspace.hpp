@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/file_watch.hpp"
 #include "viewer/model/background.hpp"
 #include "viewer/model/costs.hpp"
-#include "viewer/model/file_watch.hpp"
 #include "viewer/model/stage.hpp"
 #include "viewer/viewer.hpp"
 
@@ -47,24 +47,12 @@ class Workspace {
   static SharedRecording record(analysis::Run run, const std::vector<analysis::ShapeOverride>& shapes);
 
   Stage stage_;
-  FileWatch sources_;
+  base::FileWatch sources_;
   std::vector<analysis::ShapeOverride> shapes_;
   std::optional<BuildFailure> build_failure_;
   std::string problem_;
   Background background_;
   Background side_work_;  // that the picture does not wait for
-};
-
-// A user's program, rebuilt and rerun on every save.
-class ProgramWorkspace : public Workspace {
- public:
-  explicit ProgramWorkspace(ProgramSubject subject);
-
-  [[nodiscard]] std::string title() const override;
-  void rerun() override;
-
- private:
-  ProgramSubject subject_;
 };
 
 }  // namespace stridelab::viewer

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analysis/describe.hpp"
-#include "analysis/explain/review.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -32,8 +32,8 @@ std::string subtitle(const ArrayView& view) {
     text += ", of block " + analysis::describe_index(cursor.launch()->launch().grid, cursor.block());
   }
   if (view.grid().padding_bytes() == 0) return text;
-  const bool by_cols = analysis::is_column_major(shape) && shape.rank == 2;
-  return fmt::format("{}, pitch {}", text, analysis::format_bytes((by_cols ? shape.cols : shape.rows).stride_bytes));
+
+  return fmt::format("{}, pitch {}", text, analysis::format_bytes(analysis::axes_fastest_first(shape)[1].stride_bytes));
 }
 
 std::string transfer_line(const ArrayView& view) {
@@ -218,7 +218,7 @@ void ArraysPanel::draw_heading(Rect area, size_t side, const Item& item) {
     return pointer.clicked;
   };
   const std::string tip =
-      analysis::capitalized(shape.evidence) + (shape.evidence.empty() ? "" : ". ") + "Click to change the shape.";
+      base::capitalized(shape.evidence) + (shape.evidence.empty() ? "" : ". ") + "Click to change the shape.";
   bool edit = shape.guessed && is_clicked(add_badge(row, "a guess", colors.warning), "guess " + shape.name, tip);
   if (shape.rank == 3) {
     const std::string text = fmt::format("by {} ▾", item.view->grid().pages.name);

@@ -2,6 +2,7 @@
 
 #include "viewer/panels/shape_editor.hpp"
 #include "viewer/picture/array_view.hpp"
+#include "viewer/picture/marks.hpp"
 #include "viewer/picture/packing.hpp"
 
 namespace stridelab::viewer {

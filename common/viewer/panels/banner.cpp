@@ -1,8 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "analysis/describe.hpp"
-#include "analysis/explain/review.hpp"
 #include "analysis/report.hpp"
+#include "base/text.hpp"
 #include "viewer/model/exercise_workspace.hpp"
 #include "viewer/panels/chrome.hpp"
 
@@ -25,7 +24,7 @@ std::optional<Notice> build_notice(const Workspace& workspace) {
   if (!workspace.build_failure() || workspace.build_failure()->errors.empty()) return std::nullopt;
   const runner::CompileError& error = workspace.build_failure()->errors.front();
   return Notice{palette().error, at_line("Compile error", error.location),
-                fmt::format("{}.{}", analysis::capitalized(error.message), stale)};
+                fmt::format("{}.{}", base::capitalized(error.message), stale)};
 }
 
 std::optional<Notice> finding_notice(const Stage& stage, bool only_if_chosen) {
@@ -35,10 +34,9 @@ std::optional<Notice> finding_notice(const Stage& stage, bool only_if_chosen) {
   const size_t index = cursor.finding().value_or(0);
   const analysis::Finding& finding = findings[index];
   if ((only_if_chosen || finding.severity == analysis::Severity::note) && !cursor.finding()) return std::nullopt;
-  return Notice{
-      severity_color(finding.severity),
-      at_line(analysis::capitalized(std::string(analysis::severity_name(finding.severity))), finding.location),
-      finding.message, index};
+  return Notice{severity_color(finding.severity),
+                at_line(base::capitalized(analysis::severity_name(finding.severity)), finding.location),
+                finding.message, index};
 }
 
 std::optional<Notice> grade_notice(const Workspace& workspace) {
@@ -58,13 +56,9 @@ std::optional<Notice> incomplete_notice(const analysis::Run& run) {
       })) {
     sentences.insert(sentences.begin(), run.trace.stop->message);
   }
-  if (std::ranges::any_of(run.trace.launches,
-                          [](const trace::LaunchDetail& launch) { return launch.end.timing.has_value(); })) {
-    sentences.emplace_back("Timed kernels are not recorded. Run without --time to see their accesses and sectors");
-  }
+
   if (sentences.empty()) return std::nullopt;
-  for (std::string& sentence : sentences)
-    sentence = analysis::capitalized(sentence) + (sentence.ends_with('.') ? "" : ".");
+  for (std::string& sentence : sentences) sentence = base::capitalized(sentence) + (sentence.ends_with('.') ? "" : ".");
   return Notice{palette().warning, run.trace.stop ? at_line("Stopped", run.trace.stop->location) : "Not all is shown",
                 fmt::format("{}", fmt::join(sentences, " "))};
 }
@@ -120,36 +114,6 @@ float draw_banner(const Rect& area, Workspace& workspace, const Display& display
     stage.show_finding(*notice->finding);
   }
   return rest.top - area.top;
-}
-
-void draw_progress(const Rect& picture, Background& work) {
-  constexpr double unnoticed_seconds = 0.25;
-  if (work.busy_seconds() < unnoticed_seconds) return;
-  const std::optional<runner::Progress> progress = work.progress();
-  const bool in_kernel = progress && !progress->kernel.empty();
-  const std::string text = !progress ? "Building and starting"
-                           : in_kernel
-                               ? fmt::format("{}: {}", progress->kernel, analysis::counted(progress->events, "request"))
-                               : "Running: " + analysis::counted(progress->calls, "call");
-  const Rect box = Rect::at({std::round(picture.centre().x - em(12)), picture.top + em(0.5F)}, {em(24), em(3)});
-  ImGui::SetNextWindowPos(box.min());
-  ImGui::SetNextWindowSize(box.size());
-  ImGui::Begin("progress", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing |
-                   ImGuiWindowFlags_NoBackground);
-  canvas().PushClipRectFullScreen();
-  Rect inside = card(box);
-  outline(box, palette().accent, hairline(), em(0.5F));
-  if (button(inside.cut_right(button_width("Cancel"), em(0.7F)), "Cancel")) work.cancel();
-  const Rect bar = inside.cut_bottom(em(0.3F), em(0.2F));
-  label(inside, fmt::format("{} ({:.0f} s)", text, work.busy_seconds()), palette().ink);
-  fill(bar, palette().control);
-  const auto sweep = static_cast<float>(std::fmod(work.busy_seconds(), 1.5) / 1.5 * 0.8);
-  const bool measured = in_kernel && progress->launch_fraction > 0;
-  fill(measured ? bar.part(0, static_cast<float>(progress->launch_fraction)) : bar.part(sweep, sweep + 0.2F),
-       palette().accent);
-  canvas().PopClipRect();
-  ImGui::End();
 }
 
 }  // namespace stridelab::viewer

@@ -4,6 +4,7 @@
 
 #include "viewer/model/lesson_workspace.hpp"
 #include "viewer/panels/details_panel.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {

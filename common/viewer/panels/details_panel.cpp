@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/explain/review.hpp"
-#include "analysis/report.hpp"
-#include "viewer/model/exercise_workspace.hpp"
-#include "viewer/panels/chrome.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -62,55 +59,13 @@ void draw_output(const Rect& area, const trace::Trace& trace) {
       fmt::format("The program {} status {}.{}", trace.reached_exit ? "exited with" : "ended early, with",
                   trace.exit_code, trace.output.empty() ? " No output was recorded." : ""),
       palette().muted, small_font);
-  const std::vector<std::string_view> lines = replay::split_lines(trace.output);
+  const std::vector<std::string_view> lines = base::split_lines(trace.output);
   for (size_t index = 0; index < std::min(lines.size(), max_lines); ++index) {
     page.add_paragraph(lines[index].empty() ? " " : lines[index], palette().ink, code_font, 0);
   }
 }
 
-// A heading and a paragraph that can be clicked.
-bool draw_report(ScrollArea& page, const std::string& id, const std::string& heading, Color color,
-                 std::string_view text, bool current) {
-  Rect box = page.next(em(1.3F) + paragraph_height(text, page.width() - em(1)) + em(0.5F), em(0.2F));
-  const Pointer pointer = pointer_in(box, id);
-  if (current || pointer.hovered) fill(box, tint(color, current ? 0.12F : 0.06F), em(0.3F));
-  box = box.inset(em(0.5F), em(0.2F));
-  label(box.cut_top(em(1.3F)), heading, color, bold_font);
-  paragraph(box, text, palette().ink);
-  return pointer.clicked;
-}
-
 }  // namespace
-
-void draw_findings(const Rect& area, Workspace& workspace) {
-  Stage& stage = workspace.stage();
-  if (stage.hides_answer()) return placeholder(area, "Findings come after the reveal.");
-  const analysis::Results& results = stage.recording().run().results;
-  ScrollArea page(area, "findings");
-  if (auto* exercise = dynamic_cast<ExerciseWorkspace*>(&workspace)) {
-    for (size_t number = 0; const course::Fault& fault : exercise->faults()) {
-      if (!fault.finding &&
-          draw_report(page, fmt::format("fault {}", ++number), fault.kind, palette().error, fault.message, false))
-        exercise->show_fault(fault);
-    }
-  }
-  for (size_t index = 0; index < results.findings.size(); ++index) {
-    const analysis::Finding& finding = results.findings[index];
-    std::string heading = fmt::format(
-        "{}: {}", analysis::capitalized(std::string(analysis::severity_name(finding.severity))), finding.kind);
-    if (finding.location.line != 0) heading += fmt::format(", line {}", finding.location.line);
-    if (draw_report(page, fmt::format("finding {}", index + 1), heading, severity_color(finding.severity),
-                    finding.message, stage.cursor().finding() == index)) {
-      stage.show_finding(index);
-    }
-  }
-  for (const std::string& omission : results.omissions)
-    page.add_paragraph(analysis::capitalized(omission), palette().warning);
-  if (page.used_height() > 0) return;
-  page.add_paragraph(results.complete ? "No findings: every check saw every access and had no objection."
-                                      : "No findings so far, but the run is incomplete.",
-                     palette().muted);
-}
 
 float DetailsPanel::preferred_height(const Stage& stage, float room, bool with_tabs) {
   const float frame = 2 * em(0.55F) + (with_tabs ? tabs_height() + em(0.35F) : 0);

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "viewer/panels/text_panel.hpp"
 #include "viewer/widgets/markdown.hpp"
 

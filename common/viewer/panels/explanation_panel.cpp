@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "analysis/describe.hpp"
-#include "analysis/explain/review.hpp"
+#include "base/text.hpp"
 #include "replay/explanation.hpp"
 #include "viewer/panels/details_panel.hpp"
 
@@ -76,10 +76,10 @@ void draw_access(Rect area, replay::Cursor& cursor) {
   const replay::Recording& recording = cursor.recording();
   const replay::LaunchIndex& launch = *cursor.launch();
   const replay::Access access = *cursor.focus();
-  label(area.cut_top(row_height()),
-        analysis::capitalized(replay::describe_access(recording, launch, access, access.event < cursor.events_done())) +
-            ".",
-        palette().ink, bold_font);
+  label(
+      area.cut_top(row_height()),
+      base::capitalized(replay::describe_access(recording, launch, access, access.event < cursor.events_done())) + ".",
+      palette().ink, bold_font);
   Rect second = area.cut_top(row_height()), third = area.cut_top(row_height());
   if (access.array != none) draw_arithmetic(second, recording.shape(access.array), access.offset_bytes);
   if (cursor.selection()) draw_access_chooser(third, cursor);
@@ -105,7 +105,7 @@ void draw_untouched(Rect area, const replay::Cursor& cursor) {
   const std::string name = replay::describe_selection(cursor);
   if (selection.kind != Selection::Kind::cell) {
     label(area.cut_top(row_height()),
-          analysis::capitalized(name) + (certain ? " made no access." : " has no recorded access."), palette().ink,
+          base::capitalized(name) + (certain ? " made no access." : " has no recorded access."), palette().ink,
           bold_font);
     paragraph(area,
               certain ? "A guard turned it away, or it had nothing to do."
@@ -162,7 +162,7 @@ void draw_explanation(Rect area, Stage& stage) {
 
   const trace::CallIndex call = cursor.span() != nullptr ? cursor.span()->call : cursor.subject();
   if (call == none) return placeholder(area, "Step forwards, or click a call on the timeline below.");
-  const std::string text = cursor.event() ? analysis::capitalized(replay::describe_moment(cursor)) + "."
+  const std::string text = cursor.event() ? base::capitalized(replay::describe_moment(cursor)) + "."
                                           : replay::describe_call(stage.recording(), call);
   area.cut_top(paragraph(area, text, palette().ink, bold_font), em(0.1F));
   paragraph(area,

@@ -1,5 +1,6 @@
 #include "viewer/panels/legend.hpp"
 
+#include "viewer/picture/marks.hpp"
 #include "viewer/widgets/controls.hpp"
 
 namespace stridelab::viewer {

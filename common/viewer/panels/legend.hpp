@@ -1,6 +1,7 @@
 #pragma once
 
 #include "viewer/picture/cell_painter.hpp"
+#include "viewer/picture/marks.hpp"
 
 namespace stridelab::viewer {
 

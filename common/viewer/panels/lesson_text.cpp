@@ -71,7 +71,7 @@ float draw_lesson_text(const Rect& area, LessonWorkspace& workspace) {
   const Rect navigation = inside.cut_bottom(control_height(), em(0.5F));
   bool go_back = false;
   if (astray) {
-    const std::string offer = "Show this step's variant: " + label_of(workspace.lesson().variant(step.variant));
+    const std::string offer = "Show this step's variant: " + workspace.lesson().variant(step.variant).title;
     go_back = button(inside.cut_bottom(em(1.5F), em(0.4F)), offer, Emphasis::chosen, {}, small_font);
   }
   if (!quiz.empty()) {

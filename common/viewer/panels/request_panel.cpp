@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include "analysis/describe.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
+#include "base/rounding.hpp"
 #include "viewer/panels/details_panel.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -97,12 +99,12 @@ void draw_sectors(Rect area, const replay::Cursor& cursor, const replay::Access&
   };
   add_key(palette().accent, fmt::format("{} B used ({}%)", grouped(used), used * 100 / moved));
   add_key(palette().untouched, fmt::format("{} B wasted", grouped(moved - used)));
-  add_label(summary, fmt::format("ideal: {}", counted((used + sector_bytes - 1) / sector_bytes, "sector")),
-            palette().muted, small_font);
+  add_label(summary, fmt::format("ideal: {}", counted(base::divide_up(used, sector_bytes), "sector")), palette().muted,
+            small_font);
 
   const auto most_rows = static_cast<size_t>(std::max(area.height() / em(0.85F), 1.0F));
-  const size_t columns = std::max<size_t>((sectors.size() + most_rows - 1) / most_rows, 1),
-               rows = (sectors.size() + columns - 1) / columns;
+  const size_t columns = std::max<size_t>(base::divide_up(sectors.size(), most_rows), 1),
+               rows = base::divide_up(sectors.size(), columns);
   const float height = std::floor(std::min(area.height() / static_cast<float>(std::max<size_t>(rows, 1)), em(1.6F)));
   const float width = std::floor(std::min(area.width() / static_cast<float>(columns), em(26)));
   const uint64_t start = access.array != none ? cursor.recording().shape(access.array).address : 0;

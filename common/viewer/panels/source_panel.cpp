@@ -6,7 +6,7 @@
 
 #include "analysis/describe.hpp"
 #include "analysis/report.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 #include "viewer/panels/chrome.hpp"
 
 namespace stridelab::viewer {

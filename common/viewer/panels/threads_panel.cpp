@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "analysis/describe.hpp"
-#include "viewer/picture/cell_painter.hpp"
+#include "base/rounding.hpp"
+#include "viewer/picture/marks.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -53,7 +55,7 @@ Arrangement arrange(const trace::Launch& launch, ImVec2 room) {
   const ImVec2 cells = block_cells(launch.block);
   const float name_width = text_width(analysis::describe_index(launch.grid, blocks - 1), tiny_font);
   for (uint32_t per_row = blocks == launch.grid.x ? 1 : launch.grid.x; per_row <= launch.grid.x; ++per_row) {
-    const uint32_t rows = (blocks + per_row - 1) / per_row;
+    const uint32_t rows = base::divide_up(blocks, per_row);
     const float width = (room.x + block_gap()) / static_cast<float>(per_row) - block_gap();
     const float height = (room.y + block_gap()) / static_cast<float>(rows) - block_gap() - label_height();
     const float size = std::floor(std::min({width / cells.x, height / cells.y, largest_thread()}));
@@ -223,7 +225,7 @@ void ThreadsPanel::draw_map(const Rect& area, Stage& stage) const {
           ? grid.x
           : std::min<uint64_t>(
                 grid.x, std::bit_ceil(static_cast<uint64_t>(std::sqrt(grid.x * map.width() / map.height())) + 1));
-  const uint64_t down = (grid.count() + across - 1) / across;
+  const uint64_t down = base::divide_up(grid.count(), across);
   // One square stands for several blocks when there are more blocks than pixels.
   const float size =
       std::min({map.width() / static_cast<float>(across), map.height() / static_cast<float>(down), em(1.6F)});

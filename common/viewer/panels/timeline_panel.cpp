@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/explain/review.hpp"
+#include "base/text.hpp"
 #include "replay/explanation.hpp"
 #include "viewer/panels/chrome.hpp"
 
@@ -108,10 +108,11 @@ void draw_timeline(const Rect& area, Stage& stage, bool with_controls) {
   if (stage.empty()) return;
   draw_track(inside.cut_top(em(1.55F), em(0.45F)), stage);
   if (with_controls) draw_buttons(inside, stage);
+  // Only a function's name keeps its small letter.
   const std::string moment = replay::describe_moment(stage.cursor());
   add_label(inside,
             moment.starts_with("after") || moment.starts_with("before") || stage.cursor().event()
-                ? analysis::capitalized(moment)
+                ? base::capitalized(moment)
                 : moment,
             palette().ink, small_font, em(1));
   if (stage.shows_threads(stage.cursor())) {

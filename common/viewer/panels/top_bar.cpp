@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "analysis/explain/review.hpp"
-#include "analysis/layout.hpp"
+#include "base/text.hpp"
 #include "viewer/model/lesson_workspace.hpp"
 #include "viewer/panels/chrome.hpp"
 
@@ -18,7 +17,7 @@ void draw_origin(Rect& bar, const trace::Trace& trace) {
   tooltip(fmt::format(
       "{} {}\n{}",
       on_gpu ? "Recorded on " + trace.device.name + "." : "The compiled program ran on Stridelab's CPU device.",
-      analysis::capitalized(trace.device.reason),
+      base::capitalized(trace.device.reason),
       optimized ? "Built with the optimiser, which may merge or remove accesses."
                 : "Built with -G, which keeps every access of the source."));
 }
@@ -26,7 +25,7 @@ void draw_origin(Rect& bar, const trace::Trace& trace) {
 void draw_variants(Rect& bar, LessonWorkspace& workspace) {
   const std::vector<course::Variant>& variants = workspace.lesson().variants;
   Choices names;
-  for (const course::Variant& variant : variants) names.push_back((variant.mistake ? "✗ " : "") + label_of(variant));
+  for (const course::Variant& variant : variants) names.push_back((variant.mistake ? "✗ " : "") + variant.title);
   const bool is_mistake = workspace.mistake() != nullptr && workspace.mistake()->mistake;
   const Choices sides = is_mistake ? Choices{"Mistake", "Fix", "Both"} : Choices{"Before", "After", "Both"};
   const float sides_width = workspace.mistake() != nullptr ? segments_width(sides) + em(0.5F) : 0;
@@ -76,35 +75,6 @@ void draw_top_bar(Rect area, Workspace& workspace, Display& display) {
   const float room = area.width() * (lesson != nullptr ? 0.36F : 1);
   label(area.cut_left(std::min(text_width(title, heading_font), room), em(1.2F)), title, palette().ink, heading_font);
   if (lesson != nullptr && lesson->lesson().variants.size() > 1) draw_variants(area, *lesson);
-}
-
-float draw_toolbar(const Rect& area, Workspace& workspace) {
-  Stage& stage = workspace.stage();
-  Flow flow(area, control_height());
-  if (auto* lesson = dynamic_cast<LessonWorkspace*>(&workspace)) {
-    course::Values values = lesson->values();
-    for (const course::Parameter& parameter : lesson->lesson().parameters) {
-      const std::string& name = parameter.label.empty() ? parameter.name : parameter.label;
-      const Rect place = flow.next(stepper_width(name), em(0.9F));
-      if (const auto value = stepper(place, name, values[parameter.name], parameter.min, parameter.max))
-        lesson->set_value(parameter.name, *value);
-    }
-  }
-  if (stage.empty()) return flow.height();
-  const Choices colors(color_names.begin(), color_names.end());
-  if (const auto chosen = dropdown(flow.next(dropdown_width(colors, "Colour by")), "Colour by", colors,
-                                   static_cast<size_t>(stage.color_by))) {
-    stage.color_by = static_cast<ColorBy>(*chosen);
-  }
-  const bool padded = std::ranges::any_of(stage.recording().arrays(), [](const analysis::ArrayShape& shape) {
-    return shape.rank > 1 && analysis::cell_count(shape) * shape.element.element_bytes < shape.size_bytes;
-  });
-  if (padded && button(flow.next(button_width("True scale")), "True scale",
-                       stage.true_scale ? Emphasis::chosen : Emphasis::normal,
-                       "Draw padding at its real size instead of folding it (S)")) {
-    stage.true_scale = !stage.true_scale;
-  }
-  return flow.height();
 }
 
 }  // namespace stridelab::viewer

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::viewer {
 namespace {
 
@@ -79,7 +81,7 @@ ArrayGrid::ArrayGrid(const analysis::ArrayShape& shape, GridOptions options, std
   if (shape.rank == 1) {
     const int64_t width = wrap_width(shape.cols.extent);
     across = plain_axis("", width, shape.cols.stride_bytes);
-    down = plain_axis("", (shape.cols.extent + width - 1) / width, width * shape.cols.stride_bytes);
+    down = plain_axis("", base::divide_up(shape.cols.extent, width), width * shape.cols.stride_bytes);
   } else {
     axis_of(Dimension::slice) = plain_axis("slice", shape.slices.extent, shape.slices.stride_bytes);
     axis_of(Dimension::row) = plain_axis("row", shape.rows.extent, shape.rows.stride_bytes);

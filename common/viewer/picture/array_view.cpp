@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/describe.hpp"
+#include "base/rounding.hpp"
 #include "replay/explanation.hpp"
 #include "viewer/widgets/controls.hpp"
 
@@ -91,8 +92,8 @@ ArrayView::Metrics ArrayView::metrics_at(double cell_height, float max_width, in
         static_cast<int64_t>((max_width - metrics.gutter + metrics.gap) / (metrics.page_width + metrics.gap));
     pages_per_row = std::clamp<int64_t>(fitting, 1, pages);
   }
-  metrics.page_rows = (pages + pages_per_row - 1) / pages_per_row;
-  metrics.pages_per_row = (pages + metrics.page_rows - 1) / metrics.page_rows;
+  metrics.page_rows = base::divide_up(pages, pages_per_row);
+  metrics.pages_per_row = base::divide_up(pages, metrics.page_rows);
   return metrics;
 }
 

@@ -3,6 +3,7 @@
 #include "viewer/picture/array_grid.hpp"
 #include "viewer/picture/cell_painter.hpp"
 #include "viewer/picture/far_image.hpp"
+#include "viewer/picture/marks.hpp"
 
 namespace stridelab::viewer {
 

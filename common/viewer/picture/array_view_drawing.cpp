@@ -3,8 +3,11 @@
 #include <utility>
 
 #include "analysis/describe.hpp"
+#include "base/rounding.hpp"
 #include "viewer/picture/array_view.hpp"
+#include "viewer/picture/marks.hpp"
 #include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -111,7 +114,7 @@ void ArrayView::draw_fold(const Page& page, bool along_rows) {
                                                       (area_.bottom - page.top) / metrics_.cell_height)
                                : lines.places_between((area_.left - page.left) / metrics_.cell_width,
                                                       (area_.right - page.left) / metrics_.cell_width);
-  const int64_t step = (folding.folded + max_samples - 1) / max_samples;
+  const int64_t step = base::divide_up(folding.folded, max_samples);
   for (int64_t line = seen.first; line < seen.second; ++line) {
     int64_t strays = 0;
     Rect covered;

@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "analysis/describe.hpp"
-#include "analysis/request.hpp"
+#include "analysis/request_cost.hpp"
 #include "replay/explanation.hpp"
 #include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -16,19 +17,13 @@ using analysis::Region;
 
 // The distance between the starts of two runs of cells, and the length of one.
 std::pair<int64_t, int64_t> pitch_and_width(const analysis::ArrayShape& shape) {
-  const bool by_cols = analysis::is_column_major(shape);
-  const analysis::Axis& fastest = !by_cols ? shape.cols : shape.rank == 3 ? shape.slices : shape.rows;
-  const uint64_t pitch =
-      shape.rank == 1 ? shape.size_bytes : (by_cols && shape.rank == 2 ? shape.cols : shape.rows).stride_bytes;
-  return {std::max<uint64_t>(pitch, 1), fastest.extent * fastest.stride_bytes};
+  const std::vector<analysis::Axis> axes = analysis::axes_fastest_first(shape);
+  const uint64_t pitch = shape.rank == 1 ? shape.size_bytes : axes[1].stride_bytes;
+  return {std::max<uint64_t>(pitch, 1), axes[0].extent * axes[0].stride_bytes};
 }
 
 std::string line_name(const analysis::ArrayShape& shape, const analysis::Position& position) {
-  if (shape.rank == 1) return fmt::format("[{}]", position.col);
-  const bool by_cols = analysis::is_column_major(shape);
-  if (shape.rank == 2) return by_cols ? fmt::format("col {}", position.col) : fmt::format("row {}", position.row);
-  return by_cols ? fmt::format("row {}, col {}", position.row, position.col)
-                 : fmt::format("slice {}, row {}", position.slice, position.row);
+  return shape.rank == 1 ? fmt::format("[{}]", position.col) : analysis::describe_run(shape, position);
 }
 
 }  // namespace
@@ -69,7 +64,7 @@ void ByteStrip::follow(const CellPainter& painter, float line_width, int lines) 
 
   // Start at the beginning if the focus is then in view, and otherwise a little before it.
   const int64_t target = focus.value_or(!kept_open_.empty()  ? kept_open_.front()
-                                        : painter.transfer() ? painter.transfer()->start_bytes
+                                        : painter.transfer() ? painter.transfer()->offset_bytes
                                                              : 0);
   const float room = line_width * static_cast<float>(lines);
   int64_t nearby = first_byte_ = target;

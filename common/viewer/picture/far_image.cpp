@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/rounding.hpp"
+
 namespace stridelab::viewer {
 namespace {
 
@@ -10,7 +12,7 @@ constexpr int64_t max_texels_per_side = 1024, max_costly_texels_per_side = 384, 
 constexpr int64_t fault_buckets_per_side = 96;
 constexpr size_t max_faults = 4096;
 
-int64_t divide_up(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
+using base::divide_up;
 
 }  // namespace
 

@@ -2,7 +2,9 @@
 
 #include "viewer/picture/array_grid.hpp"
 #include "viewer/picture/cell_painter.hpp"
+#include "viewer/picture/marks.hpp"
 #include "viewer/platform/surface.hpp"
+#include "viewer/platform/texture.hpp"
 
 namespace stridelab::viewer {
 

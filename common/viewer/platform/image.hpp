@@ -2,11 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
-
-struct GifFileType;
 
 namespace stridelab::viewer {
 
@@ -18,22 +15,5 @@ struct Image {
 };
 
 std::string encode_png(const Image& image);
-
-// An animation that loops. All frames must have the same size.
-class GifEncoder {
- public:
-  GifEncoder(int width, int height);
-  ~GifEncoder();
-  GifEncoder(const GifEncoder&) = delete;
-  GifEncoder& operator=(const GifEncoder&) = delete;
-
-  void add(Image frame, double seconds);
-  std::string finish();
-
- private:
-  std::string bytes_;
-  GifFileType* file_ = nullptr;
-  Image previous_;
-};
 
 }  // namespace stridelab::viewer

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/environment.hpp"
 #include "viewer/model/background.hpp"
 #include "viewer/view_options.hpp"
 
@@ -40,7 +41,7 @@ void draw_frame(int width, int height) {
 
 Surface::Surface(Kind kind, int width, int height) : kind_(kind), width_(width), height_(height) {
   // Trying Wayland where there is none prints an error.
-  const int desktop = std::getenv("WAYLAND_DISPLAY") != nullptr ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11;
+  const int desktop = base::environment_variable("WAYLAND_DISPLAY").empty() ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM;
   glfwInitHint(GLFW_PLATFORM, kind == Kind::offscreen ? GLFW_PLATFORM_NULL : desktop);
   if (glfwInit() == GLFW_FALSE) fail(kind);
   create_window(width, height);
@@ -189,23 +190,6 @@ void Surface::toggle_full_screen() {
   if (chosen == nullptr) return;
   const GLFWvidmode* mode = glfwGetVideoMode(chosen);
   glfwSetWindowMonitor(window_, chosen, 0, 0, mode->width, mode->height, mode->refreshRate);
-}
-
-Texture::~Texture() {
-  if (id_ != 0) glDeleteTextures(1, &id_);
-}
-
-void Texture::upload(const Image& image) {
-  if (id_ == 0) glGenTextures(1, &id_);
-  glBindTexture(GL_TEXTURE_2D, id_);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-               image.pixels.data());
-  glGenerateMipmap(GL_TEXTURE_2D);
 }
 
 }  // namespace stridelab::viewer

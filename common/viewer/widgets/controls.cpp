@@ -3,10 +3,10 @@
 #include <array>
 #include <cfloat>
 
+#include "viewer/widgets/landmarks.hpp"
+
 namespace stridelab::viewer {
 namespace {
-
-Landmarks* collected_landmarks = nullptr;
 
 // Draws the background and returns the colour for what goes on it.
 Color button_face(const Rect& area, Emphasis emphasis, bool hovered) {
@@ -47,14 +47,6 @@ void draw_icon(ImVec2 centre, Icon icon, Color color) {
 }
 
 }  // namespace
-
-void collect_landmarks(Landmarks* landmarks) { collected_landmarks = landmarks; }
-
-bool collecting_landmarks() { return collected_landmarks != nullptr; }
-
-void landmark(std::string_view name, const Rect& area) {
-  if (collected_landmarks != nullptr) collected_landmarks->emplace(name, area);
-}
 
 Pointer pointer_in(const Rect& area, std::string_view id) {
   if (area.empty()) return {};

@@ -1,20 +1,12 @@
 // Things to click. Each takes the area that it fills.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "viewer/widgets/draw.hpp"
 
 namespace stridelab::viewer {
-
-// Where named things were drawn in the last frame, so that tests can aim a mouse at them.
-using Landmarks = std::map<std::string, Rect, std::less<>>;
-void collect_landmarks(Landmarks* landmarks);  // null stops it
-bool collecting_landmarks();
-void landmark(std::string_view name, const Rect& area);
 
 inline float control_height() { return em(1.7F); }
 

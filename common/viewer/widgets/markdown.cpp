@@ -3,26 +3,11 @@
 #include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 
-#include <memory>
-
+#include "course/markdown_tree.hpp"
 #include "viewer/widgets/syntax.hpp"
-
-// From cmark-gfm-core-extensions.h, which includes a config.h that cmark-gfm does not install.
-extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace stridelab::viewer {
 namespace {
-
-using Document = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
-
-Document parse(const std::string& markdown) {
-  cmark_gfm_core_extensions_ensure_registered();
-  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(cmark_parser_new(CMARK_OPT_VALIDATE_UTF8),
-                                                                           cmark_parser_free);
-  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
-  cmark_parser_feed(parser.get(), markdown.data(), markdown.size());
-  return {cmark_parser_finish(parser.get()), cmark_node_free};
-}
 
 std::vector<cmark_node*> children(cmark_node* parent) {
   std::vector<cmark_node*> nodes;
@@ -212,11 +197,11 @@ class Typesetter {
 }  // namespace
 
 float draw_markdown(const Rect& area, const std::string& markdown) {
-  return Typesetter(true).blocks(parse(markdown).get(), area, em(0.55F)) - area.top;
+  return Typesetter(true).blocks(course::MarkdownTree(markdown).root(), area, em(0.55F)) - area.top;
 }
 
 float markdown_height(float width, const std::string& markdown) {
-  return Typesetter(false).blocks(parse(markdown).get(), {0, 0, width, 0}, em(0.55F));
+  return Typesetter(false).blocks(course::MarkdownTree(markdown).root(), {0, 0, width, 0}, em(0.55F));
 }
 
 }  // namespace stridelab::viewer

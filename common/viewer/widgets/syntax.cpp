@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <set>
 
-#include "replay/recording.hpp"
+#include "base/text.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -129,7 +129,7 @@ std::vector<CodeRow> lay_out_code(std::string_view source, float width) {
   std::vector<CodeRow> rows;
   bool in_comment = false;
   uint32_t line = 0;
-  for (const std::string_view text : replay::split_lines(source))
+  for (const std::string_view text : base::split_lines(source))
     add_line(rows, ++line, without_tabs(text), columns, in_comment);
   return rows;
 }

@@ -4,10 +4,13 @@
 
 #include <random>
 
+#include "base/process.hpp"
+#include "base/temporary_folder.hpp"
 #include "runner/paths.hpp"
-#include "runner/process.hpp"
 #include "support/stridelab.hpp"
+#include "viewer/model/program_workspace.hpp"
 #include "viewer/screen.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -121,7 +124,7 @@ void measure_lesson() {
 }
 
 void measure_start() {
-  const runner::TemporaryFolder folder;
+  const base::TemporaryFolder folder;
   Samples starts;
   for (int round = 0; round < 10; ++round) {
     starts.time([&] {
@@ -137,8 +140,7 @@ void measure_idling() {
   if (std::getenv("DISPLAY") == nullptr)
     return fmt::print("\nIdling was not measured: it needs a display, such as xvfb-run's.\n");
   constexpr int seconds = 10;
-  const runner::Process window(
-      {.command = {runner::program_file(), "lesson", "pitched_allocation", "--backend", "cpu"}});
+  const base::Process window({.command = {runner::program_file(), "lesson", "pitched_allocation", "--backend", "cpu"}});
   std::this_thread::sleep_for(std::chrono::seconds(3));
   const double before = window.processor_seconds();
   std::this_thread::sleep_for(std::chrono::seconds(seconds));

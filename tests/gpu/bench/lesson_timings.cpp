@@ -1,10 +1,10 @@
 // lesson_timings FOLDER: times the lessons about speed, and writes FOLDER/<lesson>/timings.toml for each.
 #include <fmt/format.h>
 
+#include "base/files.hpp"
 #include "course/catalogue.hpp"
 #include "course/running.hpp"
 #include "gpu/speed_variants.hpp"
-#include "runner/files.hpp"
 #include "runner/paths.hpp"
 
 namespace {
@@ -49,8 +49,8 @@ int main(int argc, char** argv) try {
       if (test::is_about_speed(variant)) time_variant(lesson, variant, recorded);
     }
     if (!recorded.timings.empty())
-      runner::write_atomically(std::filesystem::path(argv[1]) / lesson.id / "timings.toml",
-                               course::format_timings(recorded));
+      base::write_atomically(std::filesystem::path(argv[1]) / lesson.id / "timings.toml",
+                             course::format_timings(recorded));
   }
   return 0;
 } catch (const std::exception& error) {

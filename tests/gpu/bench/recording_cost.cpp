@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/files.hpp"
 #include "device/kernel_description.hpp"
 #include "gpu/gpu_device.hpp"
 #include "gpu/stock.hpp"
+#include "ptx/parser.hpp"
 
 namespace {
 
@@ -37,7 +39,7 @@ double program_ms(const std::vector<std::string>& command) {
 // Launches as workloads.cu does, with its warm-up before each launch.
 std::vector<Cost> recorded_costs(const std::string& ptx, const std::string& name) {
   const std::unique_ptr<gpu::Card> card = gpu::make_device({});
-  const ptx::Module parsed = device::parse_module(ptx);
+  const ptx::Module parsed = ptx::parse(ptx);
   const auto function =
       std::ranges::find(parsed.functions, name, [](const ptx::Function& f) { return device::plain_name(f.name); });
   const uint32_t kernel = card->load_kernel(card->load_module(ptx), function->name).description.id;
@@ -63,7 +65,7 @@ bool compare(const fs::path& sanitizer, bool optimized) {
   const fs::path source = test::data_folder() / "fixtures/gpu-truth/workloads.cu";
   const fs::path stock = test::compile_stock(source, folder.path() / "stock", optimized);
   const std::string ptx =
-      runner::read_file(test::compile_stock(source, folder.path() / "kernels.ptx", optimized, {"-ptx"}));
+      base::read_file(test::compile_stock(source, folder.path() / "kernels.ptx", optimized, {"-ptx"}));
   bool is_faster = true;
   for (const std::string name : {"copy", "stencil"}) {
     const double memcheck_ms = program_ms({sanitizer, "--tool", "memcheck", stock, name, std::to_string(side)});

@@ -1,13 +1,13 @@
 // The counters of a run recorded on the card, against Nsight Compute's for the stock build.
 #include <fmt/ranges.h>
 
+#include "base/text.hpp"
 #include "course/catalogue.hpp"
 #include "course/running.hpp"
 #include "gpu/sample_kernels.hpp"
 #include "gpu/speed_variants.hpp"
 #include "gpu/stock.hpp"
 #include "runner/paths.hpp"
-#include "runner/text.hpp"
 
 namespace stridelab::test {
 namespace {
@@ -47,7 +47,7 @@ class NsightCompute : public CardTest {
     if (ncu.out.find("ERR_NVGPUCTRPERM") != std::string::npos)
       GTEST_SKIP() << "this user may not read the card's counters";
     Counts profiled;
-    for (const std::string_view line : runner::split(ncu.out, '\n')) {
+    for (const std::string_view line : base::split(ncu.out, '\n')) {
       for (const auto& [name, member] : metrics) {
         if (line.find(name) == std::string_view::npos) continue;
         std::string digits(line.substr(line.find_last_of(' ')));

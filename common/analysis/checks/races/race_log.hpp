@@ -9,8 +9,6 @@
 
 namespace stridelab::analysis {
 
-class Review;
-
 // Each from what explains most to what explains least.
 enum class Hazard : uint8_t { lost_update, different_values, atomic_and_plain, read_and_write, same_value };
 enum class Scope : uint8_t { blocks, warps, lanes };
@@ -43,7 +41,8 @@ class RaceLog {
   // The load at this site belongs to an atomic: the first guess of a compare-and-swap loop, or a test before atomicMax.
   void pair_with_atomic(uint32_t kernel, uint32_t site) { paired_sites_.emplace(kernel, site); }
 
-  void report(Review& review) const;
+  // Without those of loads that belong to an atomic.
+  [[nodiscard]] std::map<RaceKey, Race> races() const;
 
  private:
   std::map<RaceKey, Race> races_;

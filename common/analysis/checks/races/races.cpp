@@ -9,6 +9,7 @@
 
 #include "analysis/checks/checks.hpp"
 #include "analysis/checks/races/across_blocks.hpp"
+#include "analysis/checks/races/race_report.hpp"
 #include "analysis/checks/races/stored_values.hpp"
 #include "analysis/explain/review.hpp"
 
@@ -121,7 +122,7 @@ class Races : public Check {
   }
 
   void report(Review& review) override {
-    races_.report(review);
+    report_races(races_, review);
     if (overflowed_in_ == trace::none) return;
     review.omit(fmt::format(
         "A block of {} made more different accesses than the race check can hold, so some races may be missed.",

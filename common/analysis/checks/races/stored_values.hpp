@@ -19,15 +19,10 @@ class StoredValues {
   void forget();
 
  private:
-  struct Free {
-    size_t mapped_bytes;  // 0: it came from new
-    void operator()(std::byte* memory) const;
-  };
-
-  void make_room(uint64_t array_bytes);
+  [[nodiscard]] std::byte* values() const { return static_cast<std::byte*>(storage_.get()); }
 
   ByteSet since_barrier_, in_launch_;
-  std::unique_ptr<std::byte, Free> values_;  // meaningful where in_launch_ has them
+  std::shared_ptr<void> storage_;  // meaningful where in_launch_ has them
   uint64_t size_bytes_ = 0;
 };
 

@@ -1,0 +1,13 @@
+// Host variables that are mistaken for device memory.
+#pragma once
+
+#include "analysis/core/program.hpp"
+
+namespace stridelab::analysis {
+
+// What &pointer points at.
+bool is_pointer_variable(const ArrayShape& shape);
+// The host has a stand-in for each __device__ and __constant__ variable, under the same name.
+bool is_device_variable(const std::string& name, const Program& program);
+
+}  // namespace stridelab::analysis

@@ -1,0 +1,64 @@
+// Turns CUDA sources into an executable that uses Stridelab's runtime.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "trace/basics.hpp"
+
+namespace stridelab::runner {
+
+namespace fs = std::filesystem;
+
+struct BuildRequest {
+  std::vector<fs::path> sources;  // .cu, .cpp, .cc, .cxx or .c; findings name each as it is spelled here
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> definitions;   // "NAME" or "NAME=VALUE"
+  std::vector<std::string> nvcc_options;  // "-std=c++20"; only letters, digits and _-+=.,
+  bool optimized = false;                 // false: device code is built with -G
+};
+
+// One of the user's files, as it was when it was compiled.
+struct Source {
+  std::string name;           // to show; also a path to the file from the current folder
+  std::string compiled_path;  // absolute, as the executable's debug information has it
+  std::string text;
+};
+
+struct Executable {
+  fs::path file;
+  std::vector<Source> sources;  // those asked for, in order, then the user's headers
+};
+
+struct CompileError {
+  trace::SourceLocation location;  // empty for an error with no line, such as most of the linker's
+  std::string message;
+};
+
+struct Build {
+  enum class Status : uint8_t { built, failed, unsupported, cancelled };
+
+  Status status = Status::failed;
+  Executable executable;             // when built
+  std::vector<CompileError> errors;  // at least one when failed or unsupported
+  std::string log;                   // all that the compilers printed, warnings too, ready for a terminal
+  std::vector<fs::path> watched;     // a change to one of these files calls for a new build; set on failure too
+  bool from_cache = false;
+
+  [[nodiscard]] bool ok() const { return status == Status::built; }
+};
+
+// Uses the build cache. Safe in several threads and processes at once. An unreadable source and a missing toolkit are
+// failed builds; it throws only when the system refuses, as with a full disk.
+Build build(const BuildRequest& request, const std::stop_token& stop = {});
+
+// The executable of folder/lesson.cu: the one that stridelab_add_lesson() made if the sources are still the same,
+// otherwise one from build().
+Build build_lesson(const fs::path& folder, bool optimized, const std::stop_token& stop = {});
+
+// The folder that belongs to an executable made by stridelab_add_lesson(); nothing for any other path.
+std::optional<fs::path> lesson_folder_of(const fs::path& executable);
+
+}  // namespace stridelab::runner

@@ -1,0 +1,36 @@
+#include "analysis/layout.hpp"
+#include "viewer/model/lesson_workspace.hpp"
+#include "viewer/panels/chrome.hpp"
+
+namespace stridelab::viewer {
+
+float draw_toolbar(const Rect& area, Workspace& workspace) {
+  Stage& stage = workspace.stage();
+  Flow flow(area, control_height());
+  if (auto* lesson = dynamic_cast<LessonWorkspace*>(&workspace)) {
+    course::Values values = lesson->values();
+    for (const course::Parameter& parameter : lesson->lesson().parameters) {
+      const std::string& name = parameter.label;
+      const Rect place = flow.next(stepper_width(name), em(0.9F));
+      if (const auto value = stepper(place, name, values[parameter.name], parameter.min, parameter.max))
+        lesson->set_value(parameter.name, *value);
+    }
+  }
+  if (stage.empty()) return flow.height();
+  const Choices colors(color_names.begin(), color_names.end());
+  if (const auto chosen = dropdown(flow.next(dropdown_width(colors, "Colour by")), "Colour by", colors,
+                                   static_cast<size_t>(stage.color_by))) {
+    stage.color_by = static_cast<ColorBy>(*chosen);
+  }
+  const bool padded = std::ranges::any_of(stage.recording().arrays(), [](const analysis::ArrayShape& shape) {
+    return shape.rank > 1 && analysis::has_padding(shape);
+  });
+  if (padded && button(flow.next(button_width("True scale")), "True scale",
+                       stage.true_scale ? Emphasis::chosen : Emphasis::normal,
+                       "Draw padding at its real size instead of folding it (S)")) {
+    stage.true_scale = !stage.true_scale;
+  }
+  return flow.height();
+}
+
+}  // namespace stridelab::viewer

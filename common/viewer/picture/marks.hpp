@@ -1,0 +1,32 @@
+// The colours and shapes that stand for states and threads.
+#pragma once
+
+#include "viewer/model/stage.hpp"
+#include "viewer/widgets/draw.hpp"
+
+namespace stridelab::viewer {
+
+// The states that a cell can show, which the legend explains.
+enum Mark : uint32_t {
+  mark_untouched = 1 << 0,
+  mark_read = 1 << 1,
+  mark_written = 1 << 2,
+  mark_rewritten = 1 << 3,
+  mark_padding = 1 << 4,
+  mark_stray = 1 << 5,  // touched in padding, outside the array, or refused
+  mark_missed = 1 << 6,
+  mark_partial = 1 << 7,
+  mark_differs = 1 << 8,
+  mark_unknown = 1 << 9,
+  mark_refused = 1 << 10,  // a call that failed would have covered it
+};
+using Marks = uint32_t;
+
+Color fill_of(Marks marks);
+// The shapes that tell the states apart without colour.
+void draw_marks(const Rect& cell, Marks marks, Color ink);
+
+// The colour of a thread when colouring by thread, warp or block.
+Color thread_color(ColorBy color_by, const replay::LaunchIndex& launch, analysis::ThreadRef thread);
+
+}  // namespace stridelab::viewer

@@ -1,0 +1,1 @@
+stridelab_tests(base LIBRARIES stridelab_test_support)
