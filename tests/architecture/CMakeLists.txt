@@ -1,0 +1,1 @@
+stridelab_tests(architecture LIBRARIES stridelab_test_support)
