@@ -36,6 +36,13 @@ install(CODE [[
   endforeach()
 ]])
 
+# The system's libraries are not carried, so only those from a conda environment need their licences.
+cmake_path(SET environment NORMALIZE ${fmt_DIR}/../../..)
+if(EXISTS ${environment}/conda-meta)
+  install(CODE "set(environment [[${environment}]])")
+  install(SCRIPT cmake/InstallLicences.cmake)
+endif()
+
 install(DIRECTORY common/include/ DESTINATION include/stridelab)
 install(DIRECTORY assets DESTINATION share/stridelab)
 install(DIRECTORY docs DESTINATION share/doc/stridelab)
