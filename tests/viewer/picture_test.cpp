@@ -141,6 +141,17 @@ TEST(Copies, ShowAnOverrunOutsideTheArray) {
   EXPECT_EQ(window.color_of(cell("host", 8 * 40 + 4)), palette().fault);
 }
 
+TEST(Copies, TheRulerOfAHostArrayDoesNotDependOnItsAddress) {
+  for (const uint64_t shift_bytes : {0, 16}) {
+    const SharedRun run = test::run_sample("pitched");
+    std::ranges::find(run->results.arrays, "host", &analysis::ArrayShape::name)->address += shift_bytes;
+    Driver window(SavedSubject{run});
+    window.cursor().select(Selection::of_cell(window.cursor().array_named("host"), 0));
+    window.click("tab bytes");
+    EXPECT_TRUE(window.shows("ruler host+32")) << shift_bytes;
+  }
+}
+
 TEST(Requests, AreDrawnAsSectorsAndOverBanks) {
   Driver window(sample("tiled"));
   EXPECT_EQ(window.stage().tab, Tab::sectors) << "the run opens on its note";

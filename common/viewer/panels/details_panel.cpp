@@ -125,7 +125,8 @@ void DetailsPanel::draw_strip(Rect area, Stage& stage, ArrayId array) {
   caption.cut_top(em(0.95F));
   label(caption.cut_top(em(0.95F)), stage.recording().shape(array).name, palette().ink, {Face::code_bold, 0.85F});
   label(caption.cut_top(em(0.85F)), "in memory", palette().muted, tiny_font);
-  label(caption.cut_top(em(1.2F)), "32 B sectors", palette().muted, tiny_font);
+  if (ByteStrip::marks_sectors(stage.recording(), array))
+    label(caption.cut_top(em(1.2F)), "32 B sectors", palette().muted, tiny_font);
   strips_[array].draw(area, stage, array);
 }
 

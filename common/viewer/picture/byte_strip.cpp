@@ -88,11 +88,17 @@ void ByteStrip::scroll(int pieces) {
   }
 }
 
+bool ByteStrip::marks_sectors(const replay::Recording& recording, ArrayId array) {
+  const trace::Allocation* allocation = recording.allocation(array);
+  return allocation != nullptr && !allocation->on_host() && allocation->kind != trace::MemoryKind::constant_variable;
+}
+
 void ByteStrip::draw(const Rect& area, Stage& stage, ArrayId array) {
   const CellPainter painter(stage, stage.lead(), array);
   const int lines = std::max(static_cast<int>(area.height() / line_height()), 1);
   const decltype(followed_) state{stage.cursor().revision(), array, area.width(), lines};
   if (std::exchange(followed_, state) != state) follow(painter, area.width(), lines);
+  ruler_address_ = marks_sectors(stage.recording(), array) ? shape_.address : 0;
   const Pointer pointer = pointer_in(area, "bytes of " + shape_.name);
   if (pointer.hovered) scroll(static_cast<int>(-4 * (ImGui::GetIO().MouseWheel + ImGui::GetIO().MouseWheelH)));
 
@@ -157,15 +163,16 @@ void ByteStrip::draw_labels(const Rect& box, const Piece& piece, bool starts_lin
   }
 
   if (piece.folded) return;
-  // The ruler: a bar for each sector, broken where the next begins.
+
   const float y = box.bottom + em(0.15F);
   fill({box.left, y, box.right, y + 2 * hairline()}, colors.border);
   const auto size = static_cast<float>(piece.end - piece.begin);
-  const auto into_sector = static_cast<int64_t>((shape_.address + piece.begin) % analysis::sector_bytes);
+  const auto into_sector = static_cast<int64_t>((ruler_address_ + piece.begin) % analysis::sector_bytes);
   for (int64_t byte = into_sector == 0 ? 0 : analysis::sector_bytes - into_sector; byte < piece.end - piece.begin;
        byte += analysis::sector_bytes) {
     const float x = std::round(box.left + box.width() * static_cast<float>(byte) / size);
     fill({x, y, x + hairline(), y + em(0.9F)}, colors.muted);
+    if (collecting_landmarks()) landmark(fmt::format("ruler {}+{}", shape_.name, piece.begin + byte), box);
     const bool first = lower_label_end_ <= canvas().GetClipRectMin().x + em();
     put(x + em(0.2F), y + em(0.2F), lower_label_end_, fmt::format("{}{}", first ? "byte " : "", piece.begin + byte),
         colors.muted);

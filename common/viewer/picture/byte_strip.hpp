@@ -4,10 +4,14 @@
 
 namespace stridelab::viewer {
 
-// An array's bytes in address order, as lines of cells over a ruler of 32-byte sectors. Untouched padding is folded.
+// An array's bytes in address order, as lines of cells over a ruler with a mark every 32 bytes. Untouched padding is
+// folded.
 class ByteStrip {
  public:
   static float line_height() { return em(3.9F); }
+
+  // Only global memory has sectors. Elsewhere the ruler counts from the start of the array.
+  static bool marks_sectors(const replay::Recording& recording, ArrayId array);
 
   // Fills the area with as many lines as fit. It follows the selection, and the wheel scrolls it.
   void draw(const Rect& area, Stage& stage, ArrayId array);
@@ -27,6 +31,7 @@ class ByteStrip {
   void draw_labels(const Rect& box, const Piece& piece, bool starts_line);
 
   analysis::ArrayShape shape_;
+  uint64_t ruler_address_ = 0;      // of the array's first byte
   std::vector<int64_t> kept_open_;  // cells outside the array or in padding, ascending
   std::tuple<uint64_t, ArrayId, float, int> followed_;
   int64_t first_byte_ = 0;
