@@ -1,19 +1,19 @@
 // What every lesson needs besides CUDA: its options, names for its arrays, and a check of its result.
 // It is all in this header and works the same under NVIDIA's runtime, where the names go nowhere.
+// It does without std::string, which would add a quarter to the wait after each save.
 #pragma once
 
 #include <cuda_runtime.h>
 #include <cxxabi.h>
 
-#include <charconv>
 #include <climits>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <string>
+#include <cstring>
+#include <initializer_list>
 #include <type_traits>
 #include <typeinfo>
-#include <utility>
 #include <vector>
 
 #include "stridelab_hooks.h"
@@ -27,7 +27,7 @@ namespace stridelab {
 
 // A whole number that `--set name=value` can change.
 struct Parameter {
-  std::string name;
+  const char* name;
   int value;  // the default
   int min = 1;
   int max = INT_MAX;
@@ -40,21 +40,21 @@ struct Parameter {
 class Options {
  public:
   // The first variant is the default.
-  Options(int argc, char** argv, std::vector<const char*> variants, std::vector<Parameter> parameters = {})
-      : variants_(variants.begin(), variants.end()), parameters_(std::move(parameters)) {
+  Options(int argc, char** argv, std::initializer_list<const char*> variants,
+          std::initializer_list<Parameter> parameters = {})
+      : variants_(variants), parameters_(parameters) {
     if (stridelab_start_lesson != nullptr) stridelab_start_lesson(argc, argv);
     for (int i = 1; i < argc; ++i) {
-      const std::string argument = argv[i];
-      const size_t equals = argument.find('=');
-      const std::string flag = argument.substr(0, equals);
-      if (flag == "--help") {
+      const char* flag = argv[i];
+      if (has_key(flag, "--help")) {
         print_usage(stdout);
         std::exit(0);
       }
-      if (flag != "--variant" && flag != "--set") refuse("unknown option '" + argument + "'");
-      if (equals == std::string::npos && i + 1 == argc) refuse(flag + " needs a value");
-      const std::string value = equals == std::string::npos ? argv[++i] : argument.substr(equals + 1);
-      if (flag == "--variant") {
+      if (!has_key(flag, "--variant") && !has_key(flag, "--set")) refuse("unknown option '%s'", flag);
+      const char* equals = std::strchr(flag, '=');
+      if (equals == nullptr && i + 1 == argc) refuse("%s needs a value", flag);
+      const char* value = equals == nullptr ? argv[++i] : equals + 1;
+      if (has_key(flag, "--variant")) {
         chosen_ = variant_index(value);
       } else {
         set(value);
@@ -63,54 +63,61 @@ class Options {
   }
 
   // Whether this variant is the one to run.
-  [[nodiscard]] bool variant(const std::string& name) const { return variant_index(name) == chosen_; }
-  [[nodiscard]] int operator[](const std::string& name) const { return parameters_[parameter_index(name)].value; }
+  [[nodiscard]] bool variant(const char* name) const { return variant_index(name) == chosen_; }
+  [[nodiscard]] int operator[](const char* name) const { return parameters_[parameter_index(name)].value; }
 
  private:
-  [[nodiscard]] size_t variant_index(const std::string& name) const {
+  // Whether the text is "key" or "key=...".
+  static bool has_key(const char* text, const char* key) {
+    const size_t length = std::strcspn(text, "=");
+    return length == std::strlen(key) && std::strncmp(text, key, length) == 0;
+  }
+
+  [[nodiscard]] size_t variant_index(const char* name) const {
     for (size_t i = 0; i < variants_.size(); ++i) {
-      if (variants_[i] == name) return i;
+      if (std::strcmp(variants_[i], name) == 0) return i;
     }
-    refuse("there is no variant '" + name + "'");
+    refuse("there is no variant '%s'", name);
   }
 
-  [[nodiscard]] size_t parameter_index(const std::string& name) const {
+  [[nodiscard]] size_t parameter_index(const char* text) const {
     for (size_t i = 0; i < parameters_.size(); ++i) {
-      if (parameters_[i].name == name) return i;
+      if (has_key(text, parameters_[i].name)) return i;
     }
-    refuse("there is no parameter '" + name + "'");
+    refuse("there is no parameter '%.*s'", static_cast<int>(std::strcspn(text, "=")), text);
   }
 
-  void set(const std::string& assignment) {
-    const size_t equals = assignment.find('=');
-    if (equals == std::string::npos) refuse("--set needs KEY=VALUE, not '" + assignment + "'");
-    Parameter& parameter = parameters_[parameter_index(assignment.substr(0, equals))];
-    const std::string text = assignment.substr(equals + 1);
-    int value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value < parameter.min || value > parameter.max) {
-      refuse(parameter.name + " must be a whole number from " + std::to_string(parameter.min) + " to " +
-             std::to_string(parameter.max) + ", not '" + text + "'");
+  void set(const char* assignment) {
+    const char* equals = std::strchr(assignment, '=');
+    if (equals == nullptr) refuse("--set needs KEY=VALUE, not '%s'", assignment);
+    Parameter& parameter = parameters_[parameter_index(assignment)];
+    const char* text = equals + 1;
+    char* end = nullptr;
+    const long long value = std::strtoll(text, &end, 10);
+    if (end == text || *end != '\0' || value < parameter.min || value > parameter.max) {
+      refuse("%s must be a whole number from %d to %d, not '%s'", parameter.name, parameter.min, parameter.max, text);
     }
-    parameter.value = value;
+    parameter.value = static_cast<int>(value);
   }
 
   void print_usage(std::FILE* stream) const {
     std::fputs("options: [--variant V] [--set KEY=VALUE]...\nvariants:", stream);
-    for (const std::string& name : variants_) std::fprintf(stream, " %s", name.c_str());
+    for (const char* name : variants_) std::fprintf(stream, " %s", name);
     std::fputs("\nparameters:", stream);
-    for (const Parameter& parameter : parameters_)
-      std::fprintf(stream, " %s=%d", parameter.name.c_str(), parameter.value);
+    for (const Parameter& parameter : parameters_) std::fprintf(stream, " %s=%d", parameter.name, parameter.value);
     std::fputs("\n", stream);
   }
 
-  [[noreturn]] void refuse(const std::string& cause) const {
-    std::fprintf(stderr, "error: %s\n", cause.c_str());
+  template <class... Value>
+  [[noreturn]] void refuse(const char* format, Value... values) const {
+    std::fputs("error: ", stderr);
+    std::fprintf(stderr, format, values...);
+    std::fputs("\n", stderr);
     print_usage(stderr);
     std::exit(2);
   }
 
-  std::vector<std::string> variants_;
+  std::vector<const char*> variants_;
   std::vector<Parameter> parameters_;
   size_t chosen_ = 0;
 };
@@ -141,9 +148,9 @@ inline Shape column_major(Shape shape) {
 
 namespace detail {
 
-inline void stop_on_error(cudaError_t error, const std::string& call) {
+inline void stop_on_error(cudaError_t error, const char* call) {
   if (error == cudaSuccess) return;
-  std::printf("%s returned %s\n", call.substr(0, call.find('(')).c_str(), cudaGetErrorName(error));
+  std::printf("%.*s returned %s\n", static_cast<int>(std::strcspn(call, "(")), call, cudaGetErrorName(error));
   std::exit(1);
 }
 
@@ -168,12 +175,11 @@ void print_cells(const Shape& shape, PrintCell print_cell) {
   }
 }
 
-inline std::string cell_name(const Shape& shape, size_t cell_in_reading_order) {
-  const std::string col = std::to_string(cell_in_reading_order % shape.cols());
-  const std::string row = std::to_string(cell_in_reading_order / shape.cols() % shape.rows());
-  const std::string slice = std::to_string(cell_in_reading_order / shape.cols() / shape.rows());
-  if (shape.rank == 1) return "index " + col;
-  return (shape.rank == 3 ? "slice " + slice + ", " : "") + "row " + row + ", col " + col;
+inline void print_cell_name(const Shape& shape, size_t cell_in_reading_order) {
+  const size_t rows_before = cell_in_reading_order / shape.cols();
+  if (shape.rank == 3) std::printf("slice %zu, ", rows_before / shape.rows());
+  if (shape.rank >= 2) std::printf("row %zu, ", rows_before % shape.rows());
+  std::printf("%s %zu\n", shape.rank == 1 ? "index" : "col", cell_in_reading_order % shape.cols());
 }
 
 }  // namespace detail
@@ -234,8 +240,8 @@ template <class T>
     std::printf("%s is right: %zu of %zu cells match the CPU's\n", name, seen, seen);
     return 0;
   }
-  std::printf("%s is wrong in %zu of %zu cells, first at %s\n", name, wrong, seen,
-              detail::cell_name(shape, first_wrong).c_str());
+  std::printf("%s is wrong in %zu of %zu cells, first at ", name, wrong, seen);
+  detail::print_cell_name(shape, first_wrong);
   detail::print_cells(shape, [&](size_t i) { std::fputs(is_right(i) ? " ." : " x", stdout); });
   return 1;
 }
