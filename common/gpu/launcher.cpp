@@ -11,7 +11,6 @@ namespace stridelab::gpu {
 namespace {
 
 using device::Fault;
-using trace::Stop;
 using Clock = std::chrono::steady_clock;
 
 constexpr uint64_t notices_bytes = 32 << 20;

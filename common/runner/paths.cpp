@@ -34,7 +34,7 @@ const fs::path& installation_folder() {
 }
 
 fs::path home_folder() {
-  if (const std::string home = base::environment_variable("HOME"); !home.empty()) return home;
+  if (fs::path home = base::environment_variable("HOME"); !home.empty()) return home;
   if (const passwd* user = getpwuid(getuid())) return user->pw_dir;
   throw std::runtime_error("HOME is not set");
 }
