@@ -185,13 +185,19 @@ TEST(Costs, PlotMeasuredTimesBesideSectors) {
   EXPECT_GT(count_pixels(image, window.rect("Time on a GPU 0"), palette().good), 50);
 }
 
+TEST(Costs, SayWhenARowSumsSeveralLaunches) {
+  EXPECT_EQ(costs_by_kernel(*test::run_sample("tiled")).rows.at(0).label, "transpose");
+  EXPECT_EQ(costs_by_kernel(*test::run_sample("twice")).rows.at(0).label, "transpose, 2 launches");
+}
+
 TEST(Costs, OfATimedRunClaimNoCountsAndNoIdleThreads) {
   const SharedRun run = test::run_sample("pitched");
   run->trace.launches[0].batches.clear();
   run->trace.launches[0].end.timing = {.median_seconds = 0.002, .bytes_moved = 6'000'000};
   run->results.launches[0].total = {};
   Driver window(SavedSubject{run});
-  window.click("tab costs");
+  EXPECT_EQ(window.stage().tab, Tab::costs);
+  EXPECT_TRUE(window.shows("legend no recorded access"));
   EXPECT_FALSE(window.cursor().launch()->saw_every_thread());
   EXPECT_DOUBLE_EQ(window.workspace().costs()->rows.at(0).gpu_gb_per_second.value(), 3);
   EXPECT_FALSE(window.landmarks().contains("Sectors in all 0"));
@@ -243,6 +249,7 @@ TEST(Scale, OneFaultyCellInAMillionStaysVisibleAndZoomReachesIt) {
 TEST(Scale, SaysWhatWasDropped) {
   Driver window(SavedSubject{test::run_sample("pitched", {.first_block = 2, .last_block = 3})});
   EXPECT_TRUE(window.shows("Not all is shown"));
+  EXPECT_FALSE(window.shows("legend untouched"));
   EXPECT_EQ(window.color_of(grid_cell(2, 0)), palette().written);
 }
 

@@ -67,13 +67,16 @@ Costs costs_by_variant(const course::Lesson& lesson, course::VariantRequest requ
 
 Costs costs_by_kernel(const analysis::Run& run) {
   Costs costs;
-  std::map<uint32_t, size_t> row_of_kernel;
+  std::map<uint32_t, size_t> row_of_kernel, launches_of_kernel;
   for (size_t ordinal = 0; ordinal < run.trace.launches.size(); ++ordinal) {
     const trace::LaunchDetail& launch = run.trace.launches[ordinal];
     const uint32_t kernel = run.trace.calls[launch.call].launch.kernel;
     const auto [row, is_new] = row_of_kernel.try_emplace(kernel, costs.rows.size());
     if (is_new) costs.rows.push_back({run.trace.kernels[kernel].name});
-    add_launch(costs.rows[row->second], run, ordinal);
+    Cost& cost = costs.rows[row->second];
+    add_launch(cost, run, ordinal);
+    if (const size_t launches = ++launches_of_kernel[kernel]; launches > 1)
+      cost.label = fmt::format("{}, {} launches", run.trace.kernels[kernel].name, launches);
     if (launch.end.timing) costs.timing_source = "measured on " + run.trace.device.name;
   }
   return costs;

@@ -29,6 +29,10 @@ bool is_about_a_request(const replay::Cursor& cursor) {
   return kind == "uncoalesced" || kind == "bank-conflict";
 }
 
+bool is_timed(const replay::Cursor& cursor) {
+  return cursor.launch() != nullptr && cursor.launch()->detail().end.timing;
+}
+
 ColorBy color_for(course::Colouring colouring) {
   switch (colouring) {
     case course::Colouring::thread:
@@ -60,6 +64,7 @@ void Stage::show(std::vector<Side> sides, bool keep_place) {
   } else {
     sides.front().cursor.show_overview();
     if (tab == Tab::explain && is_about_a_request(sides.front().cursor)) tab = Tab::sectors;
+    if (tab == Tab::explain && is_timed(sides.front().cursor)) tab = Tab::costs;
     visibility_.clear();
   }
   sides_ = std::move(sides);

@@ -2,6 +2,7 @@
 
 #include "viewer/picture/marks.hpp"
 #include "viewer/widgets/controls.hpp"
+#include "viewer/widgets/landmarks.hpp"
 
 namespace stridelab::viewer {
 namespace {
@@ -29,6 +30,7 @@ Rect add_entry(Flow& flow, std::string_view text, float sample_width = em(1.05F)
   Rect place = flow.next(sample_width + em(0.3F) + text_width(text, tiny_font), em(0.9F));
   const Rect sample = place.cut_left(sample_width, em(0.3F));
   label(place, text, palette().muted, tiny_font);
+  if (collecting_landmarks()) landmark("legend " + std::string(text), sample);
   return sample;
 }
 
@@ -72,10 +74,11 @@ float draw_legend(const Rect& area, const Stage& stage, Marks marks, bool idle_t
   if (stage.color_by != ColorBy::access) add_scale(flow, stage);
   const bool by_threads = stage.shows_threads(stage.cursor());
   const bool incomplete = !stage.recording().run().results.omissions.empty();
+  const bool lost_events = by_threads && stage.cursor().launch()->lost_events();
   for (const Entry& entry : entries) {
-    const std::string_view text = entry.mark == mark_unknown && incomplete ? "value not known"
-                                  : by_threads                             ? entry.by_threads
-                                                                           : entry.by_call;
+    std::string_view text = by_threads ? entry.by_threads : entry.by_call;
+    if (entry.mark == mark_unknown && incomplete) text = "value not known";
+    if (entry.mark == mark_untouched && lost_events) text = "no recorded access";
     if ((marks & entry.mark) != 0 && !text.empty())
       draw_sample(add_entry(flow, text), entry.mark, stage.color_by == ColorBy::access);
   }
