@@ -2,17 +2,17 @@
 # that the tree carries a part of, and copies its licence texts.
 set(licences "${tree}/share/doc/stridelab/licences")
 file(GLOB carried "${tree}/lib/*.so*" "${tree}/share/stridelab/fonts/*")
-list(TRANSFORM carried REPLACE ".*/" "/")
+list(TRANSFORM carried REPLACE ".*/(lib|fonts)/" "\\1/")
 # These libraries are compiled in from their headers.
-list(APPEND carried /CLI/CLI.hpp /nlohmann/json.hpp /toml++/toml.h)
+list(APPEND carried include/CLI/CLI.hpp include/nlohmann/json.hpp include/toml++/toml.h)
 
 set(index "# Other people's work in this tree\n\n| conda-forge package | Version | Licence |\n|---|---|---|\n")
 file(GLOB records "${environment}/conda-meta/*.json")
 foreach(record_file IN LISTS records)
   file(READ "${record_file}" record)
   string(JSON files GET "${record}" files)
-  foreach(ending IN LISTS carried)
-    string(FIND "${files}" "${ending}\"" position)
+  foreach(path IN LISTS carried)
+    string(FIND "${files}" "\"${path}\"" position)
     if(position GREATER_EQUAL 0)
       break()
     endif()
