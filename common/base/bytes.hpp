@@ -13,8 +13,11 @@ Value load(std::span<const std::byte> bytes, size_t offset_bytes = 0) {
   Value value{};
   bytes = bytes.subspan(std::min(offset_bytes, bytes.size()));
   auto* into = reinterpret_cast<std::byte*>(&value);
-  // The first is nearly always the one, and with its fixed size becomes a single move.
-  bytes.size() >= sizeof value ? std::copy_n(bytes.begin(), sizeof value, into) : std::ranges::copy(bytes, into).out;
+  if (bytes.size() >= sizeof value) {
+    std::copy_n(bytes.begin(), sizeof value, into);  // with its fixed size, a single move
+  } else {
+    std::ranges::copy(bytes, into);
+  }
   return value;
 }
 

@@ -7,8 +7,6 @@
 namespace stridelab::gpu {
 namespace {
 
-using trace::Stop;
-
 device::ModuleId load_first_that_compiles(Hardware& hardware, std::span<const std::string> versions) try {
   return hardware.load_module(versions.front(), max_registers_per_thread);
 } catch (const device::Stopped&) {
@@ -34,8 +32,8 @@ trace::SourceLocation Kernel::location_of(uint64_t site) const {
   return site < described().sites.size() ? described().sites[site].location : described().location;
 }
 
-void Kernel::stop(Stop::Cause cause, std::string_view predicate, uint64_t site) const {
-  throw device::Stopped({cause, fmt::format("{} {}", described().name, predicate), location_of(site)});
+void Kernel::stop(trace::Stop::Cause cause, std::string_view predicate) const {
+  throw device::Stopped({cause, fmt::format("{} {}", described().name, predicate), described().location});
 }
 
 }  // namespace stridelab::gpu

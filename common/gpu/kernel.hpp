@@ -26,7 +26,7 @@ struct Kernel {
   }
   // The kernel's heading for an unknown site.
   [[nodiscard]] trace::SourceLocation location_of(uint64_t site) const;
-  [[noreturn]] void stop(trace::Stop::Cause cause, std::string_view predicate, uint64_t site = wire::no_site) const;
+  [[noreturn]] void stop(trace::Stop::Cause cause, std::string_view predicate) const;
 
   const Module& module;
   const ptx::Function& function;

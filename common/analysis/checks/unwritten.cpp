@@ -9,6 +9,7 @@
 #include "analysis/explain/gap_cause.hpp"
 #include "analysis/explain/index_cause.hpp"
 #include "analysis/explain/sketch.hpp"
+#include "base/rounding.hpp"
 #include "base/text.hpp"
 
 namespace stridelab::analysis {
@@ -83,7 +84,7 @@ UnwrittenCells unwritten_cells(const CopySide& side, const ByteSet& defined) {
   side.box.for_each_row(side.shape.size_bytes, [&](uint64_t row_begin, uint64_t row_end, uint64_t) {
     defined.for_each_stretch(row_begin, row_end, false, [&](uint64_t begin, uint64_t end) {
       for (uint64_t line = begin - begin % pitch; line < end; line += pitch) {
-        const uint64_t first = (std::max(begin, line) - line + element_bytes - 1) / element_bytes;
+        const uint64_t first = base::divide_up(std::max(begin, line) - line, element_bytes);
         const uint64_t stop = std::min(end - line, width) / element_bytes;
         if (first >= stop) continue;
         if (cells.count == 0) cells.first_offset = static_cast<int64_t>(line + first * element_bytes);
