@@ -69,13 +69,15 @@ def describe(launch: Launch, frame: FrameType, names: dict[Layout, str]) -> list
     for argument, node in zip(launch.arguments, _nodes_of(launch, frame), strict=True):
         bits = int.from_bytes(argument.sent[:8], "little")
         layout, variable = argument.layout, _variable_of(node)
-        text = expressions.text_of(node) if node is not None else names.get(layout, "") if layout else ""
+        known_name = names.get(layout, "") if layout else ""
+        text = expressions.text_of(node) if node is not None else known_name
         record: Record = {"text": text, "kind": argument.kind, "type": argument.type, "bits": bits}
         if variable is not None:
             line = expressions.line_of_assignment(frame.f_code, variable.id, frame.f_lineno)
             record["origin"] = {"file": frame.f_code.co_filename, "line": line} if line else {}
             owner = arrays.layout_of(expressions.value_of(variable, frame))
-            if owner is not None and owner.address == bits and (layout is None or layout.dtype is None):
+            is_bare_address = layout is None or layout.dtype is None
+            if is_bare_address and owner is not None and owner.address == bits:
                 layout, text = owner, variable.id
         if layout is not None:
             record["array"] = layout.describe(text)

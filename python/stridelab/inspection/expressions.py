@@ -85,8 +85,9 @@ def value_of(node: ast.expr | None, frame: FrameType) -> object:
     """Of a variable, or of what a module has. Nothing else is worked out, since that could run the user's code."""
     if isinstance(node, ast.Name):
         return frame.f_locals.get(node.id, frame.f_globals.get(node.id))
-    owner = value_of(node.value, frame) if isinstance(node, ast.Attribute) else None
-    return vars(owner).get(node.attr) if isinstance(node, ast.Attribute) and isinstance(owner, ModuleType) else None
+    if isinstance(node, ast.Attribute) and isinstance(owner := value_of(node.value, frame), ModuleType):
+        return vars(owner).get(node.attr)
+    return None
 
 
 def is_constructing(frame: FrameType, kind: type) -> bool:

@@ -3,16 +3,12 @@
 import atexit
 import functools
 import importlib
-import os
 import sys
-import threading
-import traceback
-import types
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec
 from typing import Any
 
-from stridelab.inspection import inspector, runtime, user_code
+from stridelab.inspection import exceptions, inspector, runtime, user_code
 
 # The module of stridelab.inspection.packages for each package, by the start of its modules' names.
 HOOKS = {"pycuda.": "pycuda_hooks", "numba.cuda": "numba_hooks", "cupy": "cupy_hooks"}
@@ -58,48 +54,9 @@ class PackageWatcher:
         return None
 
 
-def hide_own_frames(error: BaseException | None) -> None:
-    """Takes this package's frames out of the tracebacks of an error and of those that led to it."""
-    seen: set[int] = set()
-    while error is not None and id(error) not in seen:
-        seen.add(id(error))
-        kept = []
-        entry = error.__traceback__
-        while entry is not None:
-            if not entry.tb_frame.f_code.co_filename.startswith(user_code.OWN_FOLDER):
-                kept.append(entry)
-            entry = entry.tb_next
-        for link in reversed(kept):
-            link.tb_next, entry = entry, link
-        error.__traceback__ = entry
-        error = error.__cause__ or error.__context__
-
-
-def note_exception(error: BaseException) -> None:
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError) and error.filename:
-        places.append((error.filename, error.lineno or 0))
-    path, line = next((place for place in reversed(places) if user_code.is_user_file(place[0])), ("", 0))
-    summary = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(":. ")
-    sentence = f"The script ended with {summary}. The rest of it did not run."
-    runtime.library.stridelab_note_exception(sentence.encode(errors="replace"), os.fsencode(path), line)
-
-
 def start() -> None:
-    show_error, show_thread_error = sys.excepthook, threading.excepthook
-
-    def on_error(kind: type[BaseException], error: BaseException, _traceback: types.TracebackType | None) -> None:
-        hide_own_frames(error)
-        show_error(kind, error, error.__traceback__)
-        # Compiled code shows errors this way too, and goes on. An assertion is the script's verdict on its result.
-        if sys._getframe().f_back is None and not isinstance(error, AssertionError):
-            note_exception(error)
-
-    def on_thread_error(failure: threading.ExceptHookArgs) -> None:
-        hide_own_frames(failure.exc_value)
-        show_thread_error(failure)
-
-    sys.excepthook, threading.excepthook = on_error, on_thread_error
+    show_error = sys.excepthook
+    exceptions.watch()
     sys.meta_path.insert(0, PackageWatcher())
     user_code.watch_opened_files()
     runtime.attach(inspector.describe_call)
