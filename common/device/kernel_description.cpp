@@ -77,9 +77,7 @@ std::vector<trace::SourceLocation> helper_lines(const ptx::Module& module, const
 
 void describe_needs(const ptx::Module& module, const CallTree& calls, LoadedKernel& kernel) {
   kernel.architecture = module.architecture;
-  for (const ptx::Variable& variable : module.variables) {
-    if (variable.space == ptx::Space::constant) kernel.constant_bytes += variable.size_bytes;
-  }
+  kernel.constant_bytes = module.constant_bytes();
   if (const std::optional<ptx::Resources>& resources = calls.contexts().front().function->resources) {
     kernel.registers = resources->registers;
     kernel.local_bytes = resources->frame_bytes;

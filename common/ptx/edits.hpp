@@ -11,10 +11,7 @@ class Edits {
  public:
   explicit Edits(std::string_view text) : text_(text) {}
 
-  [[nodiscard]] std::string_view text_of(TextRange range) const {
-    return text_.substr(range.begin, range.end - range.begin);
-  }
-  [[nodiscard]] bool empty() const { return edits_.empty(); }
+  [[nodiscard]] std::string_view text_of(TextRange range) const { return range.in(text_); }
 
   // No two ranges may overlap.
   void replace(TextRange range, std::string text) { edits_.push_back({range, std::move(text)}); }

@@ -65,6 +65,14 @@ const Variable* Module::variable_named(const Function& function, const Operand& 
   return operand.kind == Operand::symbol ? find_variable(operand.name) : nullptr;
 }
 
+uint64_t Module::constant_bytes() const {
+  uint64_t size_bytes = 0;
+  for (const Variable& variable : variables) {
+    if (variable.space == Space::constant) size_bytes += variable.size_bytes;
+  }
+  return size_bytes;
+}
+
 CallOperands call_operands(const Instruction& call) {
   CallOperands parts;
   auto next = call.operands.begin();

@@ -33,6 +33,8 @@ std::optional<Space> space_named(std::string_view name);
 // Where something stands in the PTX text, for those who rewrite it.
 struct TextRange {
   size_t begin = 0, end = 0;
+
+  [[nodiscard]] std::string_view in(std::string_view text) const { return text.substr(begin, end - begin); }
 };
 
 // A place in initial data that holds a symbol's address.
@@ -154,6 +156,7 @@ struct Module {
   [[nodiscard]] const Variable* find_variable(std::string_view name) const;
   // The variable that an operand of that function names, if it names one.
   [[nodiscard]] const Variable* variable_named(const Function& function, const Operand& operand) const;
+  [[nodiscard]] uint64_t constant_bytes() const;
 };
 
 // The number of the .target, without parsing the rest; 0 if there is none.
