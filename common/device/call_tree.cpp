@@ -7,6 +7,7 @@
 
 #include "device/device.hpp"
 #include "device/emulation.hpp"
+#include "device/result_uses.hpp"
 #include "device/synchronization.hpp"
 
 namespace stridelab::device {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "device/result_uses.hpp"
 #include "device/synchronization.hpp"
 #include "gpu/guarded_access.hpp"
 #include "gpu/wire.hpp"
@@ -61,8 +62,7 @@ class FunctionRewriter {
   // Keeps labels, braces and declarations, but for those of variables that now live elsewhere.
   void copy_declarations_up_to(size_t end) {
     for (const ptx::Variable& variable : function_.variables) {
-      const bool stays = variable.space == ptx::Space::local || variable.space == ptx::Space::param;
-      if (stays || variable.text.begin < copied_to_ || variable.text.begin >= end) continue;
+      if (is_threads_own(variable.space) || variable.text.begin < copied_to_ || variable.text.begin >= end) continue;
       copy_without_line_numbers(variable.text.begin);
       copied_to_ = text_.find(';', variable.text.end) + 1;
     }
@@ -180,7 +180,7 @@ class FunctionRewriter {
   // Generic addresses are the program's own: a shared one carries a tag, and the others are unchanged.
   void write_space_instruction(const Instruction& instruction) {
     const ptx::Space space = space_of(instruction);
-    if (space == ptx::Space::local || space == ptx::Space::param) {
+    if (is_threads_own(space)) {
       write_as_is(instruction);
       if (space == ptx::Space::param && instruction.opcode == "cvta" && !instruction.has("to"))
         out_.instruction("or.b64 {0}, {0}, {1:#x}", operands_.text(instruction.operands.at(0)), wire::hidden_tag);

@@ -25,7 +25,6 @@ class AccessWriter {
   void write(uint32_t site) {
     std::vector<Argument> arguments{{64, "%sl_address"},
                                     {32, "%sl_active"},
-
                                     {32, std::to_string(shape_of(access_)->width_bytes)},
                                     {32, is_atomic(access_) ? "1" : "0"}};
     write_generic_address(access_.operands[address_index(access_)]);
@@ -155,8 +154,7 @@ bool is_access(const Instruction& instruction) {
 
 bool is_private(const Instruction& access, const Operands& operands) {
   const Operand& address = access.operands[address_index(access)];
-  if (const ptx::Variable* variable = operands.variable(address))
-    return variable->space == ptx::Space::local || variable->space == ptx::Space::param;
+  if (const ptx::Variable* variable = operands.variable(address)) return is_threads_own(variable->space);
   const ptx::Register* base = operands.reg(address);
   return space_of(access) == ptx::Space::param || (base && base->name.starts_with("%SP") && !is_atomic(access));
 }

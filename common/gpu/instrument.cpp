@@ -1,6 +1,6 @@
 #include "gpu/instrument.hpp"
 
-#include "device/synchronization.hpp"
+#include "device/result_uses.hpp"
 #include "gpu/function_rewriter.hpp"
 #include "gpu/wire.hpp"
 #include "ptx/lexer.hpp"
@@ -11,10 +11,6 @@ namespace stridelab::gpu {
 namespace {
 
 static_assert(wire::shared_slot_bytes == device::shared_slot_bytes);
-
-std::string_view slice(std::string_view text, ptx::TextRange range) {
-  return text.substr(range.begin, range.end - range.begin);
-}
 
 // The first word after a directive of the module's heading. That leaves out `debug`: the copy is optimised.
 std::string_view word_after(std::string_view text, std::string_view directive) {
@@ -28,10 +24,10 @@ std::string recorder_text(const PtxWriter& user) {
   const std::string_view text = reinterpret_cast<const char*>(recorder_ptx);
   static const ptx::Module recorder = ptx::parse(text);
   std::string chosen;
-  for (const ptx::Variable& variable : recorder.variables) chosen.append(slice(text, variable.text)).append("\n");
+  for (const ptx::Variable& variable : recorder.variables) chosen.append(variable.text.in(text)).append("\n");
   for (const ptx::Function& function : recorder.functions) {
     if (user.used().contains(function.has_body ? function.name : "stridelab_" + function.name))
-      chosen.append(slice(text, function.text)).append("\n");
+      chosen.append(function.text.in(text)).append("\n");
   }
   return chosen;
 }

@@ -64,10 +64,11 @@ Launcher::Report Launcher::launch(const Kernel& kernel, const trace::Launch& lau
   hardware_.read(kernel.state_address, std::as_writable_bytes(std::span(&state, 1)));
   report.bytes_moved = std::accumulate(std::begin(state.bytes_moved), std::end(state.bytes_moved), uint64_t{0});
   if (state.first_halt != 0) {
-    report.result.fault = fault_of(static_cast<wire::Halt>(~state.first_halt));
-    report.result.location = kernel.location_of(~state.first_halt >> 8 & wire::no_site);
-    if (static_cast<wire::Halt>(~state.first_halt) == wire::Halt::outside_surface)
-      report.result.message = device::surface_overrun;
+    const uint64_t packed = ~state.first_halt;
+    const auto why = static_cast<wire::Halt>(packed);
+    report.result.fault = fault_of(why);
+    report.result.location = kernel.location_of(packed >> 8 & wire::no_site);
+    if (why == wire::Halt::outside_surface) report.result.message = device::surface_overrun;
   }
   bring_back(kernel, launch, state, sink, report);
   if (state.overdue_site != 0 && state.first_halt == 0) stop_at_time_limit(kernel, state.overdue_site - 1);
@@ -145,13 +146,12 @@ void Launcher::bring_back(const Kernel& kernel, const trace::Launch& launch, con
   const Log log(bytes);
   device::LaunchResult& result = report.result;
   result.events_lost = (overflowed(wire::accesses) && !options_.time_kernels) || log.is_damaged();
-  result.event_count = decode_events(
-      log,
-      {kernel.instrumented.shapes, [&](uint64_t address) { return memory_.space_at(address); },
-       !result.events_lost && state.overdue_site == 0,
-       std::ranges::any_of(kernel.described().sites,
-                           [](const trace::Site& site) { return site.result >= trace::ResultUse::indirect; })},
-      sink);
+  const auto may_be_signal = [](const trace::Site& site) { return site.result >= trace::ResultUse::indirect; };
+  const DecodeOptions decoding{.shapes = kernel.instrumented.shapes,
+                               .space_at = [&](uint64_t address) { return memory_.space_at(address); },
+                               .is_complete = !result.events_lost && state.overdue_site == 0,
+                               .times_events = std::ranges::any_of(kernel.described().sites, may_be_signal)};
+  result.event_count = decode_events(log, decoding, sink);
   if (kept_bytes(wire::notices) != 0) decode_text(log, launch, result);
   if (overflowed(wire::notices) && result.fault == Fault::none)
     result.standard_output += "\n[stridelab: the rest of this launch's output did not fit the GPU's buffer]\n";

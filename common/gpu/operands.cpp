@@ -10,7 +10,7 @@ const ptx::Variable* Operands::variable(const ptx::Operand& operand) const {
 
 std::optional<uint64_t> Operands::address(const ptx::Operand& operand) const {
   if (const ptx::Variable* named = variable(operand)) {
-    if (named->space == ptx::Space::local || named->space == ptx::Space::param) return std::nullopt;
+    if (is_threads_own(named->space)) return std::nullopt;
     const bool is_shared = named->space == ptx::Space::shared;
     return (is_shared ? source_.description.shared_addresses.at(named)
                       : source_.module.address_of(*named).value_or(0)) +
@@ -26,7 +26,7 @@ const ptx::Register* Operands::reg(const ptx::Operand& operand) const {
 std::string Operands::text(const ptx::Operand& operand) const {
   if (const auto number = address(operand)) return fmt::format("{:#x}", *number);
   if (operand.kind == ptx::Operand::pair) return text(operand.elements[0]) + "|" + text(operand.elements[1]);
-  return source_.module.text().substr(operand.text.begin, operand.text.end - operand.text.begin);
+  return std::string(operand.text.in(source_.module.text()));
 }
 
 std::string Operands::text(const std::vector<ptx::Operand>& operands) const {

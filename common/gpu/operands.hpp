@@ -29,5 +29,7 @@ class Operands {
 // The last of the modifiers that names a type.
 std::string_view type_name(const ptx::Instruction& instruction);
 ptx::Space space_of(const ptx::Instruction& instruction);
+// Variables of these spaces stay where the compiler put them, and keep the card's own addresses.
+inline bool is_threads_own(ptx::Space space) { return space == ptx::Space::local || space == ptx::Space::param; }
 
 }  // namespace stridelab::gpu

@@ -20,9 +20,11 @@ Median median_of(const std::function<double()>& run) {
   double total_seconds = 0;
   for (size_t count = 0; count < warm_ups && total_seconds < enough_seconds; ++count) total_seconds += run();
   std::vector<double> times;
-  while (times.size() < min_repeats || times.size() % 2 == 0 ||
-         (times.size() < max_repeats && total_seconds < enough_seconds))
-    total_seconds += times.emplace_back(run());
+  const auto wants_another = [&] {
+    const bool has_median = times.size() >= min_repeats && times.size() % 2 == 1;
+    return !has_median || (times.size() < max_repeats && total_seconds < enough_seconds);
+  };
+  while (wants_another()) total_seconds += times.emplace_back(run());
   std::ranges::sort(times);
   return {times[times.size() / 2], static_cast<uint32_t>(times.size())};
 }
