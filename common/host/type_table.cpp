@@ -55,6 +55,15 @@ bool is_device_address(Dwarf_Die entry) {
   return false;
 }
 
+// An empty vector's end is its start, and a full one's is nothing of its own.
+bool is_end_of_vector(std::string_view member) { return member == "_M_finish" || member == "_M_end_of_storage"; }
+
+// The user knows such a member by the name of the whole object.
+bool is_inside_of_library(const Type& record, std::string_view member) {
+  const bool is_thrusts = member == "m_storage" || member == "m_begin" || member == "m_iterator";
+  return member.starts_with("_M_") || is_thrusts || (record.name == "cudaPitchedPtr" && member == "ptr");
+}
+
 void read_bound(Dwarf_Die& range, Type& array) {
   if (auto variable = entry_named_by(range, DW_AT_upper_bound)) {
     array.upper_bound = storage_of(*variable, DW_AT_location);
@@ -147,10 +156,8 @@ void TypeTable::convert_record(Dwarf_Die& entry, Type& type) {
     const bool placed = dwarf_hasattr(&child, DW_AT_data_member_location) != 0;
     const auto offset_bytes = placed ? number_of(child, DW_AT_data_member_location) : 0;
     std::string name = name_of(child);
-    // An empty vector's end is its start, and a full one's is nothing of its own.
-    if (!offset_bytes || name == "_M_finish" || name == "_M_end_of_storage") return;
-    const bool is_thrusts = name == "m_storage" || name == "m_begin" || name == "m_iterator";
-    if (name.starts_with("_M_") || is_thrusts || (type.name == "cudaPitchedPtr" && name == "ptr")) name.clear();
+    if (!offset_bytes || is_end_of_vector(name)) return;
+    if (is_inside_of_library(type, name)) name.clear();
     const Type& member = convert_type_of(child);
     type.members.push_back({std::move(name), *offset_bytes, &member});
     type.holds_pointers |= member.holds_pointers;
