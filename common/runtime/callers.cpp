@@ -11,10 +11,9 @@ std::unique_ptr<Caller> make_caller(std::string_view function, std::vector<host:
   return std::make_unique<NativeCaller>(std::move(frames));
 }
 
-std::vector<trace::SourceLocation> calling_lines() {
+std::vector<trace::SourceLocation> calling_lines(std::vector<host::Frame> frames) {
   if (is_script()) return ScriptCaller({}).lines();
-  std::vector<host::Frame> frames;
-  host::capture_frames(frames);
+  if (frames.empty()) host::capture_frames(frames);
   host::DebugInfo debug_info;  // another thread may be using the program's
   return host::CallStack(debug_info, frames).lines();
 }

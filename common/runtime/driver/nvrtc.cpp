@@ -1,5 +1,7 @@
 // NVRTC is NVIDIA's own library, loaded at its first use. It is only made to write PTX with debug information, and the
 // source that it is given goes into the run.
+#include "runtime/driver/nvrtc.hpp"
+
 #include <dlfcn.h>
 #include <fmt/format.h>
 
@@ -41,6 +43,10 @@ void send_source(const char* name, const char* text) {
 
 }  // namespace
 
+bool stridelab::runtime::optimizes_at_run_time() {
+  return base::environment_variable(trace::environment::optimized) == "1";
+}
+
 // Their results are enumerations, and a program is a pointer, so NVRTC's header is not needed.
 extern "C" {
 
@@ -55,8 +61,7 @@ int nvrtcCreateProgram(void** program, const char* source, const char* name, int
 
 int nvrtcCompileProgram(void* program, int option_count, const char* const* options) {
   const std::string architecture = fmt::format("-arch=compute_{}", requested_architecture());
-  const bool is_optimized = base::environment_variable(trace::environment::optimized) == "1";
-  std::vector<const char*> chosen{architecture.c_str(), is_optimized ? "-lineinfo" : "-G"};
+  std::vector<const char*> chosen{architecture.c_str(), optimizes_at_run_time() ? "-lineinfo" : "-G"};
   for (int i = 0; i < option_count; ++i) {
     const std::string_view option = options[i];
     if (option == "-arch" || option == "--gpu-architecture") {

@@ -7,11 +7,10 @@
 #include <csignal>
 #include <cstdio>
 
-#include "host/call_stack.hpp"
+#include "runtime/callers.hpp"
 #include "runtime/core/process/process.hpp"
 #include "runtime/native/allocator.hpp"
 #include "runtime/native/early_access.hpp"
-#include "runtime/python/script_caller.hpp"
 
 namespace stridelab::runtime {
 namespace {
@@ -53,8 +52,7 @@ void report(int signal_number, uint64_t address) {
   record = {signal_number, address};
   attempt([] { host::capture_frames(frames); });
   attempt([] {
-    host::DebugInfo debug_info;
-    const auto lines = is_script() ? ScriptCaller({}).lines() : host::CallStack(debug_info, frames).lines();
+    const auto lines = calling_lines(frames);
     if (lines.empty()) return;
     record.location = lines.front();
     record.callers.assign(lines.begin() + 1, lines.end());

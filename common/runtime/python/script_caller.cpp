@@ -7,11 +7,10 @@
 #include <set>
 #include <tuple>
 
-#include "base/environment.hpp"
 #include "runtime/core/context.hpp"
 #include "runtime/core/process/process.hpp"
+#include "runtime/driver/nvrtc.hpp"
 #include "runtime/native/crash.hpp"
-#include "trace/environment.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::runtime {
@@ -46,6 +45,14 @@ host::AddressRange range_of(const View& array) {
   return {array.address, size_bytes};
 }
 
+// A module's variable has the name and the type of its declaration.
+bool is_allocated_by_script(const trace::Allocation& record) { return record.kind <= trace::MemoryKind::pinned; }
+
+bool is_laid_out_alike(const trace::Allocation& one, const trace::Allocation& other) {
+  return one.type.element_name == other.type.element_name && one.type.extents == other.type.extents &&
+         one.column_major == other.column_major;
+}
+
 void take_layout(trace::Allocation& record, const trace::DeclaredType& type, bool column_major) {
   record.type = type;
   if (type.extents.empty()) record.type.extents = {1};
@@ -69,7 +76,7 @@ View view_of_whole(const trace::Allocation& record) {
 
 void adopt_array(Block& block, const View& array, NamedBy source) {
   const bool is_whole = array.address == block.record.address && range_of(array).size_bytes == block.record.size_bytes;
-  if (!is_whole || block.holder_depth <= source || block.record.kind > trace::MemoryKind::pinned) return;
+  if (!is_whole || block.holder_depth <= source || !is_allocated_by_script(block.record)) return;
   if (array.name.empty() && script_state().typed_by_script.contains(block.record.id)) return;
   if (!array.name.empty()) {
     if (block.holder_depth > by_variable) block.record.name = array.name;
@@ -172,8 +179,7 @@ const View* ScriptCaller::array_around(uint64_t address) const {
 Block& ScriptCaller::buffer_of(trace::Allocation wanted) const {
   ScriptState& state = script_state();
   std::shared_ptr<Block>& block = state.host_buffers[{wanted.address, wanted.size_bytes, wanted.name}];
-  if (block == nullptr || block->record.type.element_name != wanted.type.element_name ||
-      block->record.type.extents != wanted.type.extents || block->record.column_major != wanted.column_major) {
+  if (block == nullptr || !is_laid_out_alike(block->record, wanted)) {
     if (block != nullptr) state.host_buffers_by_id.erase(block->record.id);
     wanted.first_call = the_context().call_count;
     if (!moment_.lines.empty()) wanted.location = moment_.lines.front();
@@ -226,9 +232,11 @@ void ScriptCaller::share_type(const trace::Call& copy) const {
                             : the_context().blocks.live_cuda_block_at(copy.source.address);
   if (destination == nullptr || source == nullptr || !source->record.named_by_program) return;
   const uint64_t size_bytes = copy.extent.size_bytes();
-  if (copy.dimensions > 1 || size_bytes != source->record.size_bytes || size_bytes != destination->record.size_bytes ||
-      destination->record.kind > trace::MemoryKind::pinned || state.typed_by_script.contains(destination->record.id))
-    return;
+  const bool copies_whole =
+      copy.dimensions <= 1 && size_bytes == source->record.size_bytes && size_bytes == destination->record.size_bytes;
+  const bool lacks_own_type =
+      is_allocated_by_script(destination->record) && !state.typed_by_script.contains(destination->record.id);
+  if (!copies_whole || !lacks_own_type) return;
   take_layout(destination->record, source->record.type, source->record.column_major);
   send(destination->record);
 }
@@ -236,14 +244,14 @@ void ScriptCaller::share_type(const trace::Call& copy) const {
 void ScriptCaller::complete(trace::Call& call) {
   call.api = moment_.api;
   const bool is_launch = call.kind == trace::CallKind::launch;
+  const bool launches_users_kernel = is_launch && !script_state().library_kernels.contains(call.launch.kernel);
   if (call.kind == trace::CallKind::free) {
     call.function = "free";  // at whichever line dropped the last reference
-  } else if (!moment_.action.empty() && call.kind != trace::CallKind::early_access &&
-             (!is_launch || script_state().library_kernels.contains(call.launch.kernel))) {
+  } else if (!moment_.action.empty() && call.kind != trace::CallKind::early_access && !launches_users_kernel) {
     call.function = moment_.action;
   }
   if (call.kind == trace::CallKind::copy && call.succeeded()) share_type(call);
-  if (!is_launch || !moment_.arguments || script_state().library_kernels.contains(call.launch.kernel)) return;
+  if (!launches_users_kernel || !moment_.arguments) return;
   call.launch.given = *moment_.arguments;
   for (trace::GivenArgument& given : call.launch.given) {
     const Block* block = the_context().blocks.live_cuda_block_at(given.array.address);
@@ -260,7 +268,7 @@ void ScriptCaller::complete(trace::Kernel& kernel) {
   const trace::KernelNames& names = moment_.kernel;
   if (names.symbol != kernel.symbol || names.parameters.size() != kernel.parameters.size()) return;
   kernel.name = names.name;
-  kernel.optimized = base::environment_variable(trace::environment::optimized) == "1";
+  kernel.optimized = optimizes_at_run_time();
   // Such a kernel is a wrapper, on the line of the decorator, that calls the function which the user wrote.
   kernel.helper_lines.clear();
   for (trace::Site& site : kernel.sites) std::erase(site.callers, kernel.location);
