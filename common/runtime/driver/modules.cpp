@@ -12,19 +12,12 @@
 #include "base/quantities.hpp"
 #include "device/debug_names.hpp"
 #include "ptx/lexer.hpp"
-#include "ptx/link.hpp"
 #include "ptx/parser.hpp"
 #include "runtime/core/attributes.hpp"
 #include "runtime/core/kernels/fat_binary.hpp"
 
 using namespace stridelab;
 using namespace stridelab::runtime;
-
-// What a linker has been given. Its result is PTX again.
-struct CUlinkState_st {
-  std::vector<std::string> units;
-  std::string linked;
-};
 
 namespace {
 
@@ -46,10 +39,7 @@ LoadedByDriver& loaded_by_driver() {
 
 // A card's compiler refuses these; nothing else has looked at code that is compiled as the program runs.
 Status check_constant_memory(Operation& call, const ptx::Module& parsed) {
-  uint64_t size_bytes = 0;
-  for (const ptx::Variable& variable : parsed.variables) {
-    if (variable.space == ptx::Space::constant) size_bytes += variable.size_bytes;
-  }
+  const uint64_t size_bytes = parsed.constant_bytes();
   const uint64_t limit_bytes = attribute(call.context, Attribute::total_constant_memory);
   if (size_bytes <= limit_bytes) return Status::success;
   return call.fail(Status::invalid_ptx, fmt::format("The module's constant arrays take {}, and a card allows {}.",
@@ -63,12 +53,6 @@ Status check_shared_memory(Operation& call, const Function& function) {
       Status::invalid_ptx,
       fmt::format("The shared arrays of {} take {}, and a card allows {}. Make the tiles smaller.", function.name,
                   base::format_bytes(function.kernel->static_shared_bytes), base::format_bytes(limit_bytes)));
-}
-
-std::string_view plain_ptx_of(const void* image) {
-  const std::string_view text = ptx_in(image);
-  if (text.empty()) refuse("a module of machine code (build it as PTX, with nvcc -G -ptx)");
-  return text;
 }
 
 Status load_module(Operation& call, CUmodule* handle, const void* image) {
@@ -98,19 +82,6 @@ CUresult load_image(const char* function, CUmodule* handle, const void* image) {
   return driver_api(function, Needs::device, [&](Operation& call) { return load_module(call, handle, image); });
 }
 
-CUresult with_file(const char* function, const char* path,
-                   const std::function<Status(Operation&, const std::string&)>& body) {
-  return driver_api(function, Needs::device, [&](Operation& call) {
-    std::string content;
-    try {
-      content = base::read_file(path);
-    } catch (const std::system_error& error) {
-      return call.fail(Status::file_not_found, fmt::format("It {}.", error.what()));
-    }
-    return body(call, content);
-  });
-}
-
 CUresult with_module(const char* function, CUmodule handle,
                      const std::function<Status(Operation&, DriverModule&)>& body) {
   return driver_api(function, Needs::nothing, [&](Operation& call) {
@@ -126,14 +97,33 @@ std::string why_not_found(const DriverModule& loaded, const std::string& name) {
                     : fmt::format("The module has no kernel named {}.", name);
 }
 
-// The device runtime is the only library that is linked, and a kernel that calls it is refused by name.
-Status add_to_link(CUlinkState state, CUjitInputType type, const std::string& content) {
-  if (state == nullptr) return Status::invalid_handle;
-  if (type != CU_JIT_INPUT_LIBRARY) state->units.emplace_back(plain_ptx_of(content.c_str()));
-  return Status::success;
+}  // namespace
+
+namespace stridelab::runtime {
+
+Function* function_of(CUfunction handle) {
+  return loaded_by_driver().owners.contains(handle) ? reinterpret_cast<Function*>(handle) : nullptr;
 }
 
-// Our compiler has nothing to say.
+std::string_view plain_ptx_of(const void* image) {
+  const std::string_view text = ptx_in(image);
+  if (text.empty()) refuse("a module of machine code (build it as PTX, with nvcc -G -ptx)");
+  return text;
+}
+
+CUresult with_file(const char* function, const char* path,
+                   const std::function<Status(Operation&, const std::string&)>& body) {
+  return driver_api(function, Needs::device, [&](Operation& call) {
+    std::string content;
+    try {
+      content = base::read_file(path);
+    } catch (const std::system_error& error) {
+      return call.fail(Status::file_not_found, fmt::format("It {}.", error.what()));
+    }
+    return body(call, content);
+  });
+}
+
 void clear_logs(unsigned count, const CUjit_option* options, void* const* values) {
   for (unsigned i = 0; i < count; ++i) {
     const bool is_log = options[i] == CU_JIT_INFO_LOG_BUFFER || options[i] == CU_JIT_ERROR_LOG_BUFFER;
@@ -141,11 +131,7 @@ void clear_logs(unsigned count, const CUjit_option* options, void* const* values
   }
 }
 
-}  // namespace
-
-Function* stridelab::runtime::function_of(CUfunction handle) {
-  return loaded_by_driver().owners.contains(handle) ? reinterpret_cast<Function*>(handle) : nullptr;
-}
+}  // namespace stridelab::runtime
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) { return load_image(__func__, module, image); }
 
@@ -191,42 +177,4 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* size_bytes, CUmodule mo
     answer(size_bytes, found->second->record.size_bytes);
     return Status::success;
   });
-}
-
-CUresult cuLinkCreate(unsigned count, CUjit_option* options, void** values, CUlinkState* state) {
-  clear_logs(count, options, values);
-  return driver_api(__func__, Needs::nothing, [&](Operation&) {
-    return state != nullptr ? answer(state, new CUlinkState_st) : Status::invalid_value;
-  });
-}
-
-CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* data, size_t size_bytes, const char* /*name*/,
-                       unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
-  return driver_api(__func__, Needs::nothing,
-                    [&](Operation&) { return add_to_link(state, type, {static_cast<const char*>(data), size_bytes}); });
-}
-
-CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char* path, unsigned /*count*/,
-                       CUjit_option* /*options*/, void** /*values*/) {
-  return with_file(__func__, path,
-                   [&](Operation&, const std::string& content) { return add_to_link(state, type, content); });
-}
-
-CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size_bytes) {
-  return driver_api(__func__, Needs::nothing, [&](Operation& call) {
-    if (state == nullptr) return Status::invalid_handle;
-    const std::vector<std::string_view> units(state->units.begin(), state->units.end());
-    try {
-      state->linked = units.size() == 1 ? state->units.front() : ptx::link(units);
-    } catch (const ptx::ParseError& error) {
-      return call.fail(Status::invalid_ptx, fmt::format("Its PTX cannot be read: {}.", error.what()));
-    }
-    answer(size_bytes, state->linked.size() + 1);
-    return answer(image, state->linked.data());
-  });
-}
-
-CUresult cuLinkDestroy(CUlinkState state) {
-  delete state;
-  return CUDA_SUCCESS;
 }
