@@ -30,6 +30,11 @@ cudaError_t api(std::string_view function, Needs needs, const OperationBody& bod
   return remember(perform(cudart_dialect(), *caller, written, needs, body));
 }
 
+cudaError_t on_stream(const char* function, cudaStream_t stream, const OperationBody& body) {
+  return api(function, Needs::device,
+             [&](Operation& call) { return call.use_stream(handle_of(stream)) ? body(call) : Status::invalid_handle; });
+}
+
 const Alias*& current_alias() {
   thread_local const Alias* alias = nullptr;
   return alias;

@@ -13,6 +13,8 @@ namespace stridelab::runtime {
 // Runs the body of an API function, and keeps its error for cudaGetLastError. `frames` stand in for the stack.
 cudaError_t api(std::string_view function, Needs needs, const OperationBody& body,
                 std::vector<host::Frame> frames = {});
+// The same for one that needs the device and a stream. The body finds that in `call.stream()`.
+cudaError_t on_stream(const char* function, cudaStream_t stream, const OperationBody& body);
 
 // Many functions of the driver API are those of the runtime API under another name. While this thread's alias is set,
 // its calls are recorded under that name, and leave no last error.

@@ -55,11 +55,6 @@ cudaError_t copy_2d(const char* function, trace::Endpoint destination, trace::En
   });
 }
 
-trace::Endpoint endpoint_at(const cudaPitchedPtr& array, const cudaPos& position) {
-  const uint64_t offset_bytes = (position.z * array.ysize + position.y) * array.pitch + position.x;
-  return {address_of(array.ptr) + offset_bytes, array.pitch, array.ysize};
-}
-
 // With a CUDA array on either side, the width and that side's position count its elements.
 Status copy_3d_with_arrays(Operation& call, cudaMemcpy3DParms asked, OptionalStream stream) {
   trace::Call& record = call.record;

@@ -12,6 +12,11 @@ trace::Direction direction_of(cudaMemcpyKind kind) {
   return static_cast<trace::Direction>(std::min(static_cast<unsigned>(kind), unsigned{cudaMemcpyDefault} + 1));
 }
 
+trace::Endpoint endpoint_at(const cudaPitchedPtr& array, const cudaPos& position) {
+  const uint64_t offset_bytes = (position.z * array.ysize + position.y) * array.pitch + position.x;
+  return {host::address_of(array.ptr) + offset_bytes, array.pitch, array.ysize};
+}
+
 Status check_shape(const trace::Endpoint& array, const cudaPos& position, const trace::Extent& extent) {
   const bool has_slices = extent.depth_slices > 1, has_rows = has_slices || extent.height_rows > 1;
   if ((has_rows && extent.width_bytes > array.pitch_bytes) || (has_slices && extent.height_rows > array.slice_rows)) {

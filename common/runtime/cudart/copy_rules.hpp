@@ -11,6 +11,7 @@ using OptionalStream = std::optional<cudaStream_t>;  // that of an asynchronous 
 
 TransferOptions options_for(OptionalStream stream, Status shape_error = Status::success);
 trace::Direction direction_of(cudaMemcpyKind kind);
+trace::Endpoint endpoint_at(const cudaPitchedPtr& array, const cudaPos& position);
 
 // `position` is where the copy starts in its array. A pitch or ysize of 0 will do where none is needed.
 Status check_shape(const trace::Endpoint& array, const cudaPos& position, const trace::Extent& extent);

@@ -8,11 +8,6 @@ using host::address_of;
 
 namespace {
 
-cudaError_t on_stream(const char* function, cudaStream_t stream, const OperationBody& body) {
-  return api(function, Needs::device,
-             [&](Operation& call) { return call.use_stream(handle_of(stream)) ? body(call) : Status::invalid_handle; });
-}
-
 cudaError_t with_graph(const char* function, cudaGraph_t handle,
                        const std::function<Status(Graphs&, const std::shared_ptr<const Graph>&)>& body) {
   return api(function, Needs::device, [&](Operation& call) {

@@ -36,8 +36,7 @@ cudaError_t accept_hint(std::string_view function, const void* pointer, size_t s
 }  // namespace
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size_bytes, unsigned /*flags*/) {
-  return api(__func__, Needs::device, [&](Operation& call) {
-    if (!call.use_stream(handle_of(stream))) return Status::invalid_handle;
+  return on_stream(__func__, stream, [&](Operation& call) {
     return check_range(call, pointer, std::max<size_t>(size_bytes, 1));  // 0 stands for all of it
   });
 }

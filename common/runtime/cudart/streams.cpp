@@ -29,12 +29,6 @@ cudaError_t create_event(const char* function, cudaEvent_t* event, unsigned flag
   });
 }
 
-cudaError_t with_stream(const char* function, cudaStream_t stream, const std::function<Status(const Stream&)>& body) {
-  return api(function, Needs::device, [&](Operation& call) {
-    return call.use_stream(handle_of(stream)) ? body(call.stream()) : Status::invalid_handle;
-  });
-}
-
 cudaError_t record_on_stream(const char* function, cudaEvent_t event, cudaStream_t stream) {
   return api(function, Needs::device,
              [&](Operation& call) { return record_event(call, handle_of(event), handle_of(stream)); });
@@ -82,19 +76,20 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return api(__func__, Needs::nothing, [&](Operation& call) { return query_stream(call, handle_of(stream)); });
 }
 
-cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned* flags) {
-  return with_stream(__func__, handle, [&](const Stream& stream) {
-    return answer(flags, stream.kind == trace::StreamKind::non_blocking ? cudaStreamNonBlocking : cudaStreamDefault);
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return on_stream(__func__, stream, [&](Operation& call) {
+    const bool is_non_blocking = call.stream().kind == trace::StreamKind::non_blocking;
+    return answer(flags, is_non_blocking ? cudaStreamNonBlocking : cudaStreamDefault);
   });
 }
 
-cudaError_t cudaStreamGetPriority(cudaStream_t handle, int* priority) {
-  return with_stream(__func__, handle, [&](const Stream& stream) { return answer(priority, stream.priority); });
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return on_stream(__func__, stream, [&](Operation& call) { return answer(priority, call.stream().priority); });
 }
 
 // A stream's attributes are hints about speed.
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID, const cudaStreamAttrValue*) {
-  return with_stream(__func__, stream, [](const Stream&) { return Status::success; });
+  return on_stream(__func__, stream, [](Operation&) { return Status::success; });
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {

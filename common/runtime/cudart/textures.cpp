@@ -1,6 +1,7 @@
-// CUDA arrays with their copies, and texture and surface objects.
+// CUDA arrays, and texture and surface objects.
 #include <algorithm>
-#include "runtime/cudart/copy_rules.hpp"
+#include <array>
+#include "runtime/cudart/api.hpp"
 
 using namespace stridelab;
 using namespace stridelab::runtime;
@@ -14,9 +15,10 @@ Status read_format(Operation& call, const cudaChannelFormatDesc* given, TexelFor
   const std::array bits{given->x, given->y, given->z, given->w};
   const auto channels = std::ranges::find(bits, 0) - bits.begin();
   const bool is_float = given->f == cudaChannelFormatKindFloat;
-  if (given->f == cudaChannelFormatKindNone || channels == 0 || channels == 3 ||
-      std::ranges::count(bits, given->x) != channels || std::ranges::count(bits, 0) != 4 - channels ||
-      (given->x != 16 && given->x != 32 && (given->x != 8 || is_float))) {
+  const bool has_valid_count = channels == 1 || channels == 2 || channels == 4;
+  const bool are_alike = std::ranges::count(bits, given->x) == channels && std::ranges::count(bits, 0) == 4 - channels;
+  const bool has_valid_size = given->x == 16 || given->x == 32 || (given->x == 8 && !is_float);
+  if (given->f == cudaChannelFormatKindNone || !has_valid_count || !are_alike || !has_valid_size) {
     return call.fail(
         Status::invalid_channels,
         "An element must have 1, 2 or 4 channels of one size: 8, 16 or 32 bits. For three values, use four.");
@@ -36,13 +38,11 @@ cudaError_t allocate_array(const char* function, cudaArray_t* result, const cuda
   return api(function, Needs::nothing, [&](Operation& call) {
     if ((flags & ~(cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0)
       refuse("a cubemap or a sparse CUDA array");
-    CudaArray array{{},
-                    extent.width,
-                    extent.height,
-                    extent.depth,
-                    flags,
-                    (flags & cudaArrayLayered) != 0,
-                    (flags & cudaArraySurfaceLoadStore) != 0};
+    CudaArray array{.width = extent.width,
+                    .height = extent.height,
+                    .depth = extent.depth,
+                    .flags = flags,
+                    .is_layered = (flags & cudaArrayLayered) != 0};
     const Status status = read_format(call, channels, array.format);
     return failed(status) ? status : call.context.images.allocate_array(call, reinterpret_cast<void**>(result), array);
   });
@@ -70,52 +70,6 @@ Status read_resource(Operation& call, const cudaResourceDesc* given, ImageMemory
   memory = {ImageMemory::Kind::pitched, address_of(pitched.devPtr), {}, pitched.width, pitched.height,
             pitched.pitchInBytes};
   return read_format(call, &pitched.desc, memory.format);
-}
-
-// One side of a copy: a place in a CUDA array, or ordinary memory with its pitch.
-struct Side {
-  const void* memory;
-  size_t x_bytes = 0, row = 0, pitch_bytes = 0;
-  bool is_array = false;
-};
-
-Side in_array(cudaArray_const_t array, size_t x_bytes, size_t row) { return {array, x_bytes, row, 0, true}; }
-Side in_memory(const void* memory, size_t pitch_bytes = 0) { return {memory, 0, 0, pitch_bytes}; }
-
-// With no height, the bytes run on from row to row.
-cudaError_t copy_with_array(const char* function, const Side& to, const Side& from, size_t width_bytes,
-                            std::optional<size_t> height_rows, cudaMemcpyKind kind, OptionalStream stream) {
-  return api(function, Needs::nothing, [&](Operation& call) {
-    Status shape_error = Status::success;
-    const auto endpoint_of = [&](const Side& side) -> trace::Endpoint {
-      if (!side.is_array) {
-        if (height_rows > 1 && side.pitch_bytes < width_bytes) shape_error = Status::invalid_pitch;
-        return {address_of(side.memory), side.pitch_bytes};
-      }
-      const CudaArray* array = call.context.images.array_at(address_of(side.memory));
-      if (array == nullptr) {
-        shape_error = call.fail(Status::invalid_handle, "That is no CUDA array.");
-        return {};
-      }
-      if (height_rows && (side.x_bytes + width_bytes > array->row_bytes() || side.row + *height_rows > array->rows())) {
-        shape_error =
-            call.fail(Status::invalid_value,
-                      "The rectangle does not lie inside the CUDA array. Its width and its offset in x count bytes.");
-      }
-      return {address_of(side.memory) + side.row * array->row_bytes() + side.x_bytes,
-              height_rows ? array->row_bytes() : 0};
-    };
-    call.record.destination = endpoint_of(to);
-    call.record.source = endpoint_of(from);
-    call.record.extent = {width_bytes, height_rows.value_or(1)};
-    call.record.dimensions = height_rows ? 2 : 1;
-    call.record.direction = direction_of(kind);
-    if ((to.is_array && kind == cudaMemcpyDeviceToHost) || (from.is_array && kind == cudaMemcpyHostToDevice) ||
-        kind == cudaMemcpyHostToHost)
-      shape_error =
-          call.fail(Status::invalid_direction, "A CUDA array is on the device, and its cudaMemcpyKind says otherwise.");
-    return copy(call, options_for(stream, shape_error));
-  });
 }
 
 cudaError_t destroy_object(const char* function, uint64_t object) {
@@ -158,48 +112,6 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* channels, cudaExtent* extent
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* channels, cudaArray_const_t array) {
   return cudaArrayGetInfo(channels, nullptr, nullptr, const_cast<cudaArray_t>(array));
-}
-
-cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x_bytes, size_t row, const void* from, size_t pitch_bytes,
-                                size_t width_bytes, size_t height_rows, cudaMemcpyKind kind) {
-  return copy_with_array(__func__, in_array(to, x_bytes, row), in_memory(from, pitch_bytes), width_bytes, height_rows,
-                         kind, {});
-}
-
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x_bytes, size_t row, const void* from, size_t pitch_bytes,
-                                     size_t width_bytes, size_t height_rows, cudaMemcpyKind kind, cudaStream_t stream) {
-  return copy_with_array(__func__, in_array(to, x_bytes, row), in_memory(from, pitch_bytes), width_bytes, height_rows,
-                         kind, stream);
-}
-
-cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch_bytes, cudaArray_const_t from, size_t x_bytes, size_t row,
-                                  size_t width_bytes, size_t height_rows, cudaMemcpyKind kind) {
-  return copy_with_array(__func__, in_memory(to, pitch_bytes), in_array(from, x_bytes, row), width_bytes, height_rows,
-                         kind, {});
-}
-
-cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch_bytes, cudaArray_const_t from, size_t x_bytes, size_t row,
-                                       size_t width_bytes, size_t height_rows, cudaMemcpyKind kind,
-                                       cudaStream_t stream) {
-  return copy_with_array(__func__, in_memory(to, pitch_bytes), in_array(from, x_bytes, row), width_bytes, height_rows,
-                         kind, stream);
-}
-
-cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x_bytes, size_t to_row, cudaArray_const_t from,
-                                     size_t from_x_bytes, size_t from_row, size_t width_bytes, size_t height_rows,
-                                     cudaMemcpyKind kind) {
-  return copy_with_array(__func__, in_array(to, to_x_bytes, to_row), in_array(from, from_x_bytes, from_row),
-                         width_bytes, height_rows, kind, {});
-}
-
-cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x_bytes, size_t row, const void* from, size_t size_bytes,
-                              cudaMemcpyKind kind) {
-  return copy_with_array(__func__, in_array(to, x_bytes, row), in_memory(from), size_bytes, {}, kind, {});
-}
-
-cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x_bytes, size_t row, size_t size_bytes,
-                                cudaMemcpyKind kind) {
-  return copy_with_array(__func__, in_memory(to), in_array(from, x_bytes, row), size_bytes, {}, kind, {});
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* result, const cudaResourceDesc* resource,

@@ -17,7 +17,7 @@ struct DriverSide {
   [[nodiscard]] trace::Endpoint endpoint() const {
     if (memory == CU_MEMORYTYPE_ARRAY) refuse("a copy with a CUDA array through the driver API");
     const uint64_t start = memory == CU_MEMORYTYPE_HOST ? host::address_of(on_host) : on_device;
-    return {start + (position.z * slice_rows + position.y) * pitch_bytes + position.x, pitch_bytes, slice_rows};
+    return endpoint_at({.ptr = pointer_to(start), .pitch = pitch_bytes, .ysize = slice_rows}, position);
   }
   [[nodiscard]] bool is_valid() const { return memory >= CU_MEMORYTYPE_HOST && memory <= CU_MEMORYTYPE_UNIFIED; }
 };

@@ -45,11 +45,15 @@ CUresult set_elements(const char* function, const Filling& asked, OptionalStream
   return driver_api(function, Needs::device, [&](Operation& call) {
     const trace::Extent extent = asked.extent();
     trace::Endpoint destination{asked.address, asked.pitch_bytes.value_or(0)};
-    Status shape_error = extent.height_rows > 1 && extent.width_bytes > destination.pitch_bytes ? Status::invalid_value
-                                                                                                : Status::success;
-    if ((asked.address | (extent.height_rows > 1 ? destination.pitch_bytes : 0)) % asked.element_bytes != 0)
+    const bool uses_pitch = extent.height_rows > 1;
+    const bool rows_overlap = uses_pitch && extent.width_bytes > destination.pitch_bytes;
+    const bool is_aligned =
+        asked.address % asked.element_bytes == 0 && (!uses_pitch || destination.pitch_bytes % asked.element_bytes == 0);
+    Status shape_error = rows_overlap ? Status::invalid_value : Status::success;
+    if (!is_aligned) {
       shape_error =
           call.fail(Status::invalid_value, "Its address and its pitch must be multiples of the value's size.");
+    }
     const bool is_one_byte = std::ranges::count(asked.pattern(), asked.pattern()[0]) == std::ssize(asked.pattern());
     if (!is_one_byte && !failed(shape_error) && !extent.is_empty()) {
       const Region region(call, destination, extent, true);

@@ -59,19 +59,23 @@ class Replacement {
     if (opcode == "wmma") return matrix();
     if (opcode == "cp" && instruction_.has("async") && !instruction_.has("bulk")) return async_copy();
     if (opcode == "mbarrier") return barrier();
-    if (opcode == "mov" && operands_.size() == 2 && operands_[1].name == reserved_register)
-      return fmt::format("mov.u32 {}, {};", edits_.text_of(operands_[0].text), reserved_variable);
-    if (opcode != "mov" || operands_.size() != 2 ||
-        (operands_[1].name != "%envreg1" && operands_[1].name != "%envreg2"))
-      return std::nullopt;
-    return fmt::format("ld.global.u32 {}, [{}+{}];", edits_.text_of(operands_[0].text), device::grid_workspace_variable,
-                       operands_[1].name == "%envreg1" ? 4 : 0);
+    if (opcode == "mov" && operands_.size() == 2) return special_register();
+    return std::nullopt;
   }
 
  private:
   std::string calling(std::string_view name, size_t struct_bytes) {
     callee = std::string(device::emulation_prefix).append(name);
     return call_.text(callee, struct_bytes);
+  }
+
+  std::optional<std::string> special_register() {
+    const std::string_view result = edits_.text_of(operands_[0].text), source = operands_[1].name;
+    if (source == reserved_register) return fmt::format("mov.u32 {}, {};", result, reserved_variable);
+    // These two are the halves of the address of a cooperative launch's workspace.
+    const bool is_high_half = source == "%envreg1", is_low_half = source == "%envreg2";
+    if (!is_high_half && !is_low_half) return std::nullopt;
+    return fmt::format("ld.global.u32 {}, [{}+{}];", result, device::grid_workspace_variable, is_high_half ? 4 : 0);
   }
 
   bool put_place(const Operand& place) {
@@ -214,8 +218,7 @@ std::string definitions_of(const std::set<std::string>& callees) {
   static const ptx::Module library = ptx::parse(text);
   std::string definitions = "\n";
   for (const ptx::Function& function : library.functions) {
-    if (callees.contains(function.name))
-      definitions.append(text.substr(function.text.begin, function.text.end - function.text.begin)).append("\n");
+    if (callees.contains(function.name)) definitions.append(function.text.in(text)).append("\n");
   }
   return definitions;
 }

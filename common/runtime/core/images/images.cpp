@@ -40,9 +40,10 @@ bool fits_limits(Context& context, const CudaArray& array) {
     return std::cmp_less_equal(size, attribute(context, limit));
   };
   constexpr uint64_t max_layers = 2048;
-  if (array.width == 0 ||
-      (array.is_layered ? array.depth == 0 || array.depth > max_layers : array.depth != 0 && array.height == 0))
-    return false;
+  if (array.width == 0) return false;
+  if (array.is_layered && (array.depth == 0 || array.depth > max_layers)) return false;
+  const bool has_depth_without_height = !array.is_layered && array.depth != 0 && array.height == 0;
+  if (has_depth_without_height) return false;
   if (array.depth == 0 || array.is_layered)
     return within(array.width, max_texture_2d_width) && within(array.height, max_texture_2d_height);
   return within(array.width, max_texture_3d_width) && within(array.height, max_texture_3d_height) &&

@@ -21,7 +21,7 @@ struct CudaArray {
   TexelFormat format;
   uint64_t width = 0, height = 0, depth = 0;  // in elements; 0 for an axis that it lacks
   unsigned flags = 0;                         // as the program gave them
-  bool is_layered = false, allows_surfaces = false;
+  bool is_layered = false;
 
   [[nodiscard]] uint64_t row_bytes() const { return width * format.size_bytes(); }
   [[nodiscard]] uint64_t rows() const { return std::max<uint64_t>(height, 1); }
