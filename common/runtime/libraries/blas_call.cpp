@@ -1,11 +1,38 @@
 #include "runtime/libraries/blas_call.hpp"
 
 #include <fmt/format.h>
+#include <array>
 #include <set>
 #include "runtime/callers.hpp"
 
 namespace stridelab::runtime {
 namespace {
+
+struct DescribedBlasStatus {
+  BlasStatus number;
+  const char *name, *text;
+  std::optional<Status> stands_for;
+};
+
+constexpr BlasStatus blas_execution_failed = 13;  // stands for every status that no other does
+constexpr auto blas_statuses = std::to_array<DescribedBlasStatus>({
+    {0, "CUBLAS_STATUS_SUCCESS", "success", Status::success},
+    {1, "CUBLAS_STATUS_NOT_INITIALIZED", "the library was not initialized", Status::illegal_state},
+    {3, "CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"},
+    {7, "CUBLAS_STATUS_INVALID_VALUE", "an unsupported value or parameter was passed to the function",
+     Status::invalid_value},
+    {8, "CUBLAS_STATUS_ARCH_MISMATCH", "the function requires an architectural feature absent from the device"},
+    {11, "CUBLAS_STATUS_MAPPING_ERROR", "an access to GPU memory space failed", Status::invalid_pitch},
+    {blas_execution_failed, "CUBLAS_STATUS_EXECUTION_FAILED", "the function failed to launch on the GPU"},
+    {14, "CUBLAS_STATUS_INTERNAL_ERROR", "an internal operation failed"},
+    {15, "CUBLAS_STATUS_NOT_SUPPORTED", "the requested functionality is not supported", Status::not_supported},
+    {16, "CUBLAS_STATUS_LICENSE_ERROR", "the license check failed"},
+});
+
+DescribedBlasStatus describe_blas_status(BlasStatus status) {
+  const auto* found = std::ranges::find(blas_statuses, status, &DescribedBlasStatus::number);
+  return found != blas_statuses.end() ? *found : DescribedBlasStatus{status, "<unknown>", "unrecognized status"};
+}
 
 // Never destroyed, and guarded by the core's lock.
 std::set<const BlasHandle*>& live_handles() {
@@ -32,31 +59,13 @@ void print_complaint(std::string_view function, std::string_view argument) {
 }  // namespace
 
 BlasStatus blas_status(Status status) {
-  switch (status) {
-    case Status::success:
-      return 0;
-    case Status::illegal_state:
-      return 1;
-    case Status::invalid_value:
-      return 7;
-    case Status::invalid_pitch:
-      return 11;
-    case Status::not_supported:
-      return 15;
-    default:
-      return 13;
-  }
+  const auto* found = std::ranges::find(blas_statuses, std::optional(status), &DescribedBlasStatus::stands_for);
+  return found != blas_statuses.end() ? found->number : blas_execution_failed;
 }
 
-const char* blas_status_name(BlasStatus status) {
-  static const std::map<BlasStatus, const char*> names{
-      {0, "CUBLAS_STATUS_SUCCESS"},           {1, "CUBLAS_STATUS_NOT_INITIALIZED"}, {3, "CUBLAS_STATUS_ALLOC_FAILED"},
-      {7, "CUBLAS_STATUS_INVALID_VALUE"},     {8, "CUBLAS_STATUS_ARCH_MISMATCH"},   {11, "CUBLAS_STATUS_MAPPING_ERROR"},
-      {13, "CUBLAS_STATUS_EXECUTION_FAILED"}, {14, "CUBLAS_STATUS_INTERNAL_ERROR"}, {15, "CUBLAS_STATUS_NOT_SUPPORTED"},
-      {16, "CUBLAS_STATUS_LICENSE_ERROR"}};
-  const auto found = names.find(status);
-  return found != names.end() ? found->second : "<unknown>";
-}
+const char* blas_status_name(BlasStatus status) { return describe_blas_status(status).name; }
+
+const char* blas_status_text(BlasStatus status) { return describe_blas_status(status).text; }
 
 BlasStatus blas_api(std::string_view function, const OperationBody& body) {
   static constexpr Dialect dialect{[](Status status) { return blas_status_name(blas_status(status)); }};
@@ -152,8 +161,7 @@ void ArgumentRules::leading(const Matrix& matrix, std::string_view rows_name, in
       [&] {
         return fmt::format(
             "Its {0} is {1}, but must be at least {2}, which is {3}. {0} is the distance between two {4}s of {5} as it "
-            "is "
-            "stored{6}, and such a {4} has {2} elements.",
+            "is stored{6}, and such a {4} has {2} elements.",
             matrix.leading_name, matrix.leading, rows_name, std::max<int64_t>(rows, 1),
             matrix.is_row_major ? "row" : "column", matrix.name,
             matrix.operation != 0 ? ", before it is transposed" : "");

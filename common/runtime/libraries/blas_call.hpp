@@ -20,7 +20,9 @@ struct BlasHandle {
   [[nodiscard]] Handle queue() const { return stream != nullptr ? host::address_of(stream) : legacy_stream; }
 };
 
+// Both in NVIDIA's words, since programs print them.
 const char* blas_status_name(BlasStatus status);
+const char* blas_status_text(BlasStatus status);
 BlasStatus blas_status(Status status);
 
 BlasStatus blas_api(std::string_view function, const OperationBody& body);
@@ -40,7 +42,6 @@ class Scalar {
   // As far as the host can tell.
   [[nodiscard]] bool is_zero() const { return value_ == 0; }
   [[nodiscard]] bool is_missing() const { return operand_.address == nullptr; }
-  [[nodiscard]] bool is_known_zero() const { return value_ == 0.0; }
   double get(Routine& routine) const;
 
  private:

@@ -111,23 +111,7 @@ BlasStatus cublasGetVersion_v2(BlasHandle* /*handle*/, int* version) {
 
 const char* cublasGetStatusName(BlasStatus status) { return blas_status_name(status); }
 
-// NVIDIA's words, since programs print them.
-const char* cublasGetStatusString(BlasStatus status) {
-  static const std::map<BlasStatus, const char*> texts{
-      {0, "success"},
-      {1, "the library was not initialized"},
-      {3, "the resource allocation failed"},
-      {7, "an unsupported value or parameter was passed to the function"},
-      {8, "the function requires an architectural feature absent from the device"},
-      {11, "an access to GPU memory space failed"},
-      {13, "the function failed to launch on the GPU"},
-      {14, "an internal operation failed"},
-      {15, "the requested functionality is not supported"},
-      {16, "the license check failed"},
-  };
-  const auto found = texts.find(status);
-  return found != texts.end() ? found->second : "unrecognized status";
-}
+const char* cublasGetStatusString(BlasStatus status) { return blas_status_text(status); }
 
 BlasStatus cublasSetMatrix(int rows, int cols, int element_bytes, const void* a, int lda, void* b, int ldb) {
   return copy_matrix(__func__, {rows, cols, element_bytes, a, lda, b, ldb}, to_device);

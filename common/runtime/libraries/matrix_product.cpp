@@ -61,6 +61,23 @@ void multiply_batch(Routine& routine, const MatrixProduct& product, Real alpha, 
   }
 }
 
+NumberType scalars_of_compute_type(int compute_type) {
+  using enum NumberType;
+  constexpr int first_compute_type = 64, first_fast_type = 74;
+  // A caller in C may still pass a cudaDataType. The others come in pairs, and the fast ones all work on floats.
+  if (compute_type < first_compute_type) return supported_type(compute_type);
+  if (compute_type >= first_fast_type) return f32;
+  return std::array{f16, f32, f32, f64, s32}[(compute_type - first_compute_type) / 2];
+}
+
+bool has_product_of(NumberType scalars, NumberType factors, NumberType result) {
+  using enum NumberType;
+  if (scalars == s32) return factors == s8 && result == s32;
+  if (scalars != f32) return factors == scalars && result == scalars;
+  if (factors == f16 || factors == bf16) return result == f32 || result == factors;
+  return (factors == f32 || factors == s8) && result == f32;
+}
+
 }  // namespace
 
 NumberType supported_type(int data_type) {
@@ -70,18 +87,8 @@ NumberType supported_type(int data_type) {
 }
 
 std::optional<NumberType> scalars_of_product(int compute_type, NumberType a, NumberType b, NumberType c) {
-  using enum NumberType;
-  constexpr int first_compute_type = 64, first_fast_type = 74;
-  // A caller in C may still pass a cudaDataType. The others come in pairs, and the fast ones all work on floats.
-  const NumberType scalars = compute_type < first_compute_type ? supported_type(compute_type)
-                             : compute_type >= first_fast_type
-                                 ? f32
-                                 : std::array{f16, f32, f32, f64, s32}[(compute_type - first_compute_type) / 2];
-  const bool is_short = a == f16 || a == bf16;
-  const bool exists = scalars == s32   ? a == s8 && c == s32
-                      : scalars == f32 ? (c == f32 && (a == f32 || is_short || a == s8)) || (is_short && c == a)
-                                       : a == scalars && c == scalars;
-  return a == b && exists ? std::optional(scalars) : std::nullopt;
+  const NumberType scalars = scalars_of_compute_type(compute_type);
+  return a == b && has_product_of(scalars, a, c) ? std::optional(scalars) : std::nullopt;
 }
 
 Status multiply(Operation& call, const BlasHandle& handle, const MatrixProduct& product) {
