@@ -22,6 +22,8 @@ class GapJudge {
     for (Shortfall& shortfall : gap.shortfalls) {
       shortfall.block_step_cells = wrong_block_step(shortfall);
       shortfall.reason = reason_for(shortfall);
+      shortfall.misses_all_the_rest = !others_can_reach_the_rest(shortfall.level);
+      if (shortfall.reason == Reason::swapped_grid) shortfall.right_grid = right_grid_for(shortfall);
     }
     const Shortfall& first = gap.shortfalls[0];
     if (first.reason == Reason::local_index || !uses_up_an_input()) gap.evidence = evidence_for(first);
@@ -36,6 +38,13 @@ class GapJudge {
     return origin >= 0 && origin < store_.shape.element.element_bytes;
   }
 
+  static bool runs_out_of_threads(const Level& level, uint64_t extent) {
+    const bool last_thread_writes = level.first + level.count == level.launched;
+    // As many cells as a guard leaves out at the start may be left out at the end.
+    const uint64_t border_cells = level.first;
+    return last_thread_writes && level.launched + border_cells < extent;
+  }
+
   [[nodiscard]] std::vector<Shortfall> find_shortfalls() const {
     if (!starts_at_first_cell()) return {};
     const bool is_flat = levels_.size() == 1 && store_.array.pitch_bytes == 0;
@@ -44,9 +53,7 @@ class GapJudge {
     std::vector<Shortfall> shortfalls;
     for (const Level& level : levels_) {
       const auto axis = std::ranges::find(axes, static_cast<uint64_t>(level.stride_bytes), &Axis::stride_bytes);
-      const bool last_thread_writes = level.first + level.count == level.launched;
-      // As many cells as a guard leaves out at the start may be left out at the end.
-      if (axis == axes.end() || !last_thread_writes || level.launched + level.first >= axis->extent) continue;
+      if (axis == axes.end() || !runs_out_of_threads(level, axis->extent)) continue;
       shortfalls.push_back({level, is_flat ? std::nullopt : std::optional<size_t>(axis - axes.begin()), axis->extent,
                             store_.threads_per_block(level), grid_axis_of(level)});
     }
@@ -69,8 +76,9 @@ class GapJudge {
     const bool has_no_y = launch_.grid.y == 1 && launch_.block.y == 1;
     const bool fills_first_row = levels_.size() == 1 && use.bytes.begin == 0 && use.access_count == shape.cols.extent &&
                                  use.bytes.end <= static_cast<int64_t>(shape.rows.stride_bytes);
-    return has_rows && has_no_y && fills_first_row &&
-           uint64_t{launch_.grid.x} * launch_.block.x >= least_threads_for_a_cell * shape.cols.extent;
+    const uint64_t threads_along_x = uint64_t{launch_.grid.x} * launch_.block.x;
+    const bool has_threads_for_more_rows = threads_along_x >= least_threads_for_a_cell * shape.cols.extent;
+    return has_rows && has_no_y && fills_first_row && has_threads_for_more_rows;
   }
 
   // The blocks along the level's own axis, if the index does not depend on them.
@@ -83,10 +91,13 @@ class GapJudge {
   [[nodiscard]] uint64_t wrong_block_step(const Shortfall& shortfall) const {
     const Level& level = shortfall.level;
     const auto blocks = std::ranges::find(levels_, level.axis, &Level::block_axis);
-    if (level.has_blocks || blocks == levels_.end() || blocks->has_threads) return 0;
-    const uint64_t step = blocks->stride_bytes / level.stride_bytes;
-    const bool is_wrong = step < level.launched || step == launch_.grid.along(level.axis);
-    return is_wrong && step < shortfall.extent ? step : 0;
+    const bool blocks_count_apart = !level.has_blocks && blocks != levels_.end() && !blocks->has_threads;
+    if (!blocks_count_apart) return 0;
+    const uint64_t step_cells = blocks->stride_bytes / level.stride_bytes;
+    const bool overlap = step_cells < level.launched;
+    const bool step_by_grid_size = step_cells == launch_.grid.along(level.axis);
+    const bool stay_on_axis = step_cells < shortfall.extent;
+    return (overlap || step_by_grid_size) && stay_on_axis ? step_cells : 0;
   }
 
   [[nodiscard]] Reason reason_for(const Shortfall& shortfall) const {
@@ -95,8 +106,10 @@ class GapJudge {
     if (shortfall.block_step_cells != 0) return Reason::wrong_block_step;
     if (would_fit_swapped(shortfall)) return Reason::swapped_grid;
     if (store_.is_told(level.launched) && !store_.is_told(shortfall.extent)) return Reason::told_less;
-    if (!level.has_blocks && (launch_.grid.along(shortfall.grid_axis) > 1 || may_cross_axes()))
-      return Reason::unknown_axis;
+    if (!level.has_blocks) {
+      const bool blocks_serve_something_else = launch_.grid.along(shortfall.grid_axis) > 1;
+      if (blocks_serve_something_else || may_cross_axes()) return Reason::unknown_axis;
+    }
     return rounds_down(shortfall) ? Reason::rounded_down : Reason::few_blocks;
   }
 
@@ -106,6 +119,7 @@ class GapJudge {
     return levels_.size() > 1 && launch_.grid.count() == 1 && std::ranges::any_of(profile_.uses, is_shared);
   }
 
+  // Less than one block is missing.
   static bool rounds_down(const Shortfall& shortfall) {
     return shortfall.extent - shortfall.level.launched < shortfall.threads_per_block;
   }
@@ -116,13 +130,44 @@ class GapJudge {
     const Level& other = levels_[levels_[0].stride_bytes == shortfall.level.stride_bytes ? 1 : 0];
     const uint64_t other_extent = cell_count(store_.shape) / shortfall.extent;
     // The count of a level with crossed axes is known only in whole blocks.
-    const bool covers_its_axis = other.count - other_extent < store_.threads_per_block(other);
+    const bool covers_its_axis =
+        other.count >= other_extent && other.count < other_extent + store_.threads_per_block(other);
     const bool has_threads_to_spare = covers_its_axis && other.launched > other.count;
     if (!has_threads_to_spare) return false;
     const int other_axis = grid_axis_of(other);
-    return other_axis != shortfall.grid_axis &&
-           base::divide_up(other_extent, shortfall.threads_per_block) == launch_.grid.along(shortfall.grid_axis) &&
-           base::divide_up(shortfall.extent, store_.threads_per_block(other)) == launch_.grid.along(other_axis);
+    const bool own_blocks_fit_other_extent =
+        base::divide_up(other_extent, shortfall.threads_per_block) == launch_.grid.along(shortfall.grid_axis);
+    const bool other_blocks_fit_own_extent =
+        base::divide_up(shortfall.extent, store_.threads_per_block(other)) == launch_.grid.along(other_axis);
+    return other_axis != shortfall.grid_axis && own_blocks_fit_other_extent && other_blocks_fit_own_extent;
+  }
+
+  // Enough blocks for the axis that fell short, and none to spare along the other.
+  [[nodiscard]] trace::Dim3 right_grid_for(const Shortfall& shortfall) const {
+    std::array<uint32_t, 3> blocks{launch_.grid.x, launch_.grid.y, launch_.grid.z};
+    blocks[shortfall.grid_axis] = shortfall.blocks_needed();
+    for (const Level& other : levels_) {
+      if (other.stride_bytes == shortfall.level.stride_bytes || !other.has_blocks) continue;
+      blocks[other.block_axis] = base::divide_up(other.count, store_.threads_per_block(other));
+    }
+    return {blocks[0], blocks[1], blocks[2]};
+  }
+
+  // A step that is neither whole rows nor within a cell, as with a wrong stride, can land on what this level leaves
+  // out.
+  [[nodiscard]] bool others_can_reach_the_rest(const Level& level) const {
+    const auto step_bytes = static_cast<uint64_t>(level.stride_bytes);
+    const auto slower_axis =
+        std::ranges::find_if(store_.axes, [&](const Axis& axis) { return axis.stride_bytes > step_bytes; });
+    for (const Level& other : levels_) {
+      const auto other_step_bytes = static_cast<uint64_t>(other.stride_bytes);
+      if (other_step_bytes == step_bytes) continue;
+      const bool stays_within_one_step = (other.count - 1) * other_step_bytes < step_bytes;
+      const bool steps_whole_lines =
+          slower_axis != store_.axes.end() && other_step_bytes % slower_axis->stride_bytes == 0;
+      if (!stays_within_one_step && !steps_whole_lines) return true;
+    }
+    return false;
   }
 
   [[nodiscard]] GapEvidence evidence_for(const Shortfall& shortfall) const {
@@ -172,6 +217,20 @@ class GapJudge {
 }  // namespace
 
 uint64_t Shortfall::blocks_needed() const { return base::divide_up(extent, threads_per_block); }
+
+const Use* find_main_store(const LaunchProfile& profile, ArrayId array, const ArrayShape& shape) {
+  const Use* busiest = nullptr;
+  int64_t written_end_bytes = 0;
+  for (const Use& use : profile.uses) {
+    if (use.first.array != array || use.first.kind == trace::EventKind::load) continue;
+    written_end_bytes = std::max(written_end_bytes, use.bytes.end);
+    if (busiest == nullptr || use.access_count > busiest->access_count) busiest = &use;
+  }
+  if (busiest == nullptr) return nullptr;
+  const bool another_writes_further = written_end_bytes - busiest->bytes.end >= shape.element.element_bytes;
+  const bool writes_reach_the_end = written_end_bytes == static_cast<int64_t>(shape.size_bytes);
+  return another_writes_further && writes_reach_the_end ? nullptr : busiest;
+}
 
 std::optional<GridGap> find_grid_gap(const IndexFacts& store, const LaunchProfile& profile) {
   return GapJudge(store, profile).judge();

@@ -29,7 +29,9 @@ struct Shortfall {
   uint64_t threads_per_block = 1;
   int grid_axis = 0;  // which need not be the threads' axis, as in a tiled transpose
   Reason reason = Reason::few_blocks;
-  uint64_t block_step_cells = 0;  // for wrong_block_step
+  uint64_t block_step_cells = 0;    // for wrong_block_step
+  trace::Dim3 right_grid;           // for swapped_grid
+  bool misses_all_the_rest = true;  // otherwise another part of the index may still land on some of those cells
 
   [[nodiscard]] uint64_t blocks_needed() const;
 };
@@ -38,6 +40,9 @@ struct GridGap {
   std::vector<Shortfall> shortfalls;  // none: only the first row is written, by a launch with no y
   GapEvidence evidence = GapEvidence::slight;
 };
+
+// The instruction that writes the most cells of the array. Null if there is none, or another finishes what it leaves.
+const Use* find_main_store(const LaunchProfile& profile, ArrayId array, const ArrayShape& shape);
 
 // Nothing where a guard made the gap, as at a border or in a triangle: that is meant.
 std::optional<GridGap> find_grid_gap(const IndexFacts& store, const LaunchProfile& profile);

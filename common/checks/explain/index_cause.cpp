@@ -9,6 +9,17 @@
 namespace stridelab::checks {
 namespace {
 
+// What a guard must keep out to end this overrun.
+GuardNeed guard_need_of(const Overrun& overrun) {
+  using enum Overrun::Reason;
+  if (overrun.reason == missing_neighbour) return {GuardNeed::Of::neighbours};
+  const bool has_bound =
+      overrun.reason == spare_threads || overrun.reason == one_too_many || overrun.reason == loose_guard;
+  if (!has_bound || overrun.level->axis == Level::loop) return {GuardNeed::Of::other};
+  return {GuardNeed::Of::threads, overrun.level->axis, overrun.bound};
+}
+
+// Words each mistake that index_mistake has named, and adds the lines that are worth a look.
 class MistakeWords {
  public:
   using Kind = IndexCause::Kind;
@@ -16,17 +27,8 @@ class MistakeWords {
   explicit MistakeWords(const IndexFacts& facts) : facts_(facts), shape_(facts.shape) {}
 
   IndexCause operator()(const mistake::AllocationSize& size) const {
-    using enum mistake::AllocationSize::Way;
-    const std::string seen = fmt::format(
-        "The kernel uses {}{}, but the allocation asked for {}", base::counted(size.used_elements, "element"),
-        size.is_of_each_row ? " of each row" : "", base::counted(size.allocated_bytes, "byte"));
-    const std::string factor = size_of(shape_);
-    const std::string cause =
-        size.way == counts_elements ? ": its size counts bytes, so multiply it by " + factor
-        : size.way == counts_floats
-            ? ": that is 4 for each, so its sizeof is of another type; use " + factor
-            : fmt::format(". Either its size lacks * {}, or the block has more threads than there are cells", factor);
-    return {Kind::small_array, seen + cause + ".", {facts_.review.allocation(facts_.use.first.array).location}};
+    const trace::SourceLocation& allocated_at = facts_.review.allocation(facts_.use.first.array).location;
+    return {Kind::small_array, describe_size(size), {allocated_at}};
   }
 
   IndexCause operator()(const mistake::MisusedPitch& misuse) const {
@@ -34,80 +36,41 @@ class MistakeWords {
   }
 
   IndexCause operator()(const mistake::StrideInBytes& stride) const {
-    const uint64_t elements = stride.level.stride_bytes / facts_.element_bytes();
-    if (stride.may_take_several_cells) {
-      return {
-          Kind::likely_stride,
-          fmt::format("Each step of {0} moves {1} elements, and there is a step for every element. Either the index "
-                      "counts bytes, or each thread takes {1} elements and there are {1} times too many threads.",
-                      describe_level(stride.level), elements),
-          {launch_line()}};
-    }
-    // A row no wider than a float4 is often taken whole, through a cast.
-    constexpr uint64_t widest_vector_bytes = 16;
-    if (elements <= widest_vector_bytes && facts_.model.levels.size() == 1 && facts_.axes.size() > 1 &&
-        !facts_.is_told(elements)) {
-      return {Kind::likely_stride,
-              fmt::format("Each step of {0} moves {1} {2}s, so the index is {1} times too large. An index counts whole "
-                          "elements of its pointer's type: not bytes, and not the parts of a vector such as float4.",
-                          describe_level(stride.level), facts_.element_bytes(), axis_nouns(shape_)[1]),
-              {launch_line()}};
-    }
-    return {Kind::likely_stride,
-            fmt::format("Each step of {} moves {}{} where the array's stride is {}: a stride in bytes was used as "
-                        "an index, which counts elements. Divide it by {}.",
-                        describe_level(stride.level), base::counted(elements, "element"),
-                        mention_argument(facts_, elements), base::counted(elements, "byte"), size_of(shape_)),
-            {launch_line()}};
+    return {Kind::likely_stride, describe_stride(stride), {launch_line()}};
   }
 
   IndexCause operator()(const mistake::EqualStrides& equal) const {
-    return {
-        Kind::likely_stride,
-        fmt::format("{} and {} both move {} a step, so different threads arrive at the same index. {}",
-                    describe_level(equal.one), describe_level(equal.other),
-                    base::counted(equal.one.stride_bytes / facts_.element_bytes(), "element"),
-                    equal.are_halves_of_one
-                        ? "A thread's global index is blockIdx * blockDim + threadIdx."
-                        : "Each axis needs a stride of its own, the last one too: it is 1 only in row-major order.")};
+    const char* fix = equal.are_halves_of_one
+                          ? "A thread's global index is blockIdx * blockDim + threadIdx."
+                          : "Each axis needs a stride of its own, the last one too: it is 1 only in row-major order.";
+    return {Kind::likely_stride,
+            fmt::format("{} and {} both move {} a step, so different threads arrive at the same index. {}",
+                        describe_level(equal.one), describe_level(equal.other),
+                        base::counted(elements_a_step(equal.one), "element"), fix)};
   }
 
   IndexCause operator()(const mistake::SwappedIndices& /*swap*/) const {
-    const std::vector<Level>& levels = facts_.model.levels;
+    const Level &fast = facts_.model.levels[0], &slow = facts_.model.levels[1];
     const std::vector<std::string> nouns = axis_nouns(shape_);
     return {Kind::stride,
             fmt::format("The index takes its {} from {}, which has {}, and its {} from {}, which has {}: the two are "
                         "swapped.",
-                        nouns[1], describe_level(levels[1]), base::counted(levels[1].count, "value"), nouns[0],
-                        describe_level(levels[0]), levels[0].count)};
+                        nouns[1], describe_level(slow), base::counted(slow.count, "value"), nouns[0],
+                        describe_level(fast), fast.count)};
   }
 
   IndexCause operator()(const mistake::WrongStride& wrong) const {
-    const Level &level = wrong.level, &inner = wrong.inner;
-    const bool by_columns = is_column_major(shape_);
-    const std::string noun = !wrong.is_of_rows ? "slice" : by_columns ? "column" : "row";
-    const bool is_pitch = wrong.is_of_rows && facts_.array.pitch_bytes != 0;
-    if (is_pitch || level.stride_bytes % inner.stride_bytes != 0) {
-      return {Kind::stride, fmt::format("{}, but one {} of {} is {} from the next.", step_in_bytes(level), noun,
-                                        shape_.name, base::counted(wrong.right_bytes, "byte"))};
+    if (wrong.way != mistake::WrongStride::Way::wrong_bytes) {
+      return {Kind::stride, describe_wrong_length(wrong), {launch_line()}};
     }
-    const std::string inner_noun = wrong.is_of_rows ? "element" : by_columns ? "line" : "row";
-    const uint64_t step = level.stride_bytes / inner.stride_bytes;
-    const std::string right = name_of_number(facts_, inner.count);
-    const std::string fix =
-        step == level.count
-            ? fmt::format("Multiply the {0} by the length of a {0}, {1}, not by the number of {0}s.", noun, right)
-            : fmt::format("Multiply the {} by {}.", noun, right);
-    return {Kind::stride,
-            fmt::format("Each step of {} moves {}{}, but a {} has {}. {}", describe_level(level),
-                        base::counted(step, inner_noun), mention_argument(facts_, step), noun, inner.count, fix),
-            {launch_line()}};
+    return {Kind::stride, fmt::format("{}, but one {} of {} is {} from the next.", step_in_bytes(wrong.level),
+                                      outer_noun(wrong), shape_.name, base::counted(wrong.right_bytes, "byte"))};
   }
 
   IndexCause operator()(const mistake::Overruns& overruns) const {
     IndexCause cause{Kind::shifted, describe_overruns(overruns.along_axes, facts_)};
     for (const Overrun& overrun : overruns.along_axes) {
-      cause.needs.push_back(need_of(overrun));
+      cause.needs.push_back(guard_need_of(overrun));
       if (overrun.reason != Overrun::Reason::missing_neighbour) cause.kind = Kind::too_far;
     }
     if (cause.kind == Kind::too_far) cause.related = {launch_line()};
@@ -128,12 +91,11 @@ class MistakeWords {
   }
 
   IndexCause operator()(const mistake::ShortStep& step) const {
-    const bool is_of_rows = step.inner.stride_bytes == facts_.model.levels[0].stride_bytes;
     const uint64_t count = step.level.stride_bytes / step.inner.stride_bytes;
     return {Kind::stride,
             fmt::format("Each step of {} moves as far as {}{} of {}, which takes {} values. So the {} overlap.",
                         describe_level(step.level), base::counted(count, "step"), mention_argument(facts_, count),
-                        describe_level(step.inner), step.inner.count, is_of_rows ? "rows" : "slices")};
+                        describe_level(step.inner), step.inner.count, step.is_of_rows ? "rows" : "slices")};
   }
 
  private:
@@ -144,13 +106,70 @@ class MistakeWords {
     return fmt::format("Each step of {} moves {}", describe_level(level), base::counted(level.stride_bytes, "byte"));
   }
 
-  static GuardNeed need_of(const Overrun& overrun) {
-    using enum Overrun::Reason;
-    const bool is_bound =
-        overrun.reason == spare_threads || overrun.reason == one_too_many || overrun.reason == loose_guard;
-    if (is_bound && overrun.level->axis != Level::loop)
-      return {GuardNeed::Of::threads, overrun.level->axis, overrun.bound};
-    return {overrun.reason == missing_neighbour ? GuardNeed::Of::neighbours : GuardNeed::Of::other};
+  [[nodiscard]] uint64_t elements_a_step(const Level& level) const {
+    return level.stride_bytes / facts_.element_bytes();
+  }
+
+  [[nodiscard]] std::string describe_size(const mistake::AllocationSize& size) const {
+    using enum mistake::AllocationSize::Way;
+    const std::string seen = fmt::format(
+        "The kernel uses {}{}, but the allocation asked for {}", base::counted(size.used_elements, "element"),
+        size.is_of_each_row ? " of each row" : "", base::counted(size.allocated_bytes, "byte"));
+    switch (size.way) {
+      case counts_elements:
+        return fmt::format("{}: its size counts bytes, so multiply it by {}.", seen, size_of(shape_));
+      case counts_floats:
+        return fmt::format("{}: that is 4 for each, so its sizeof is of another type; use {}.", seen, size_of(shape_));
+      default:
+        return fmt::format("{}. Either its size lacks * {}, or the block has more threads than there are cells.", seen,
+                           size_of(shape_));
+    }
+  }
+
+  [[nodiscard]] std::string describe_stride(const mistake::StrideInBytes& stride) const {
+    using enum mistake::StrideInBytes::Way;
+    const std::string level = describe_level(stride.level);
+    const uint64_t elements = elements_a_step(stride.level);
+    switch (stride.way) {
+      case counts_bytes_or_takes_several_cells:
+        return fmt::format(
+            "Each step of {0} moves {1} elements, and there is a step for every element. Either the index counts "
+            "bytes, or each thread takes {1} elements and there are {1} times too many threads.",
+            level, elements);
+      case counts_bytes_or_vector_parts:
+        return fmt::format(
+            "Each step of {0} moves {1} {2}s, so the index is {1} times too large. An index counts whole elements of "
+            "its pointer's type: not bytes, and not the parts of a vector such as float4.",
+            level, facts_.element_bytes(), axis_nouns(shape_)[1]);
+      default:
+        return fmt::format(
+            "Each step of {} moves {}{} where the array's stride is {}: a stride in bytes was used as an index, which "
+            "counts elements. Divide it by {}.",
+            level, base::counted(elements, "element"), mention_argument(facts_, elements),
+            base::counted(elements, "byte"), size_of(shape_));
+    }
+  }
+
+  // What the wrong step should pass one of, and what that consists of.
+  [[nodiscard]] const char* outer_noun(const mistake::WrongStride& wrong) const {
+    if (!wrong.is_of_rows) return "slice";
+    return is_column_major(shape_) ? "column" : "row";
+  }
+  [[nodiscard]] const char* inner_noun(const mistake::WrongStride& wrong) const {
+    if (wrong.is_of_rows) return "element";
+    return is_column_major(shape_) ? "line" : "row";
+  }
+
+  [[nodiscard]] std::string describe_wrong_length(const mistake::WrongStride& wrong) const {
+    const uint64_t used_length = wrong.level.stride_bytes / wrong.inner.stride_bytes, right_length = wrong.inner.count;
+    const std::string noun = outer_noun(wrong), factor = name_of_number(facts_, right_length);
+    const std::string fix =
+        wrong.way == mistake::WrongStride::Way::count_for_length
+            ? fmt::format("Multiply the {0} by the length of a {0}, {1}, not by the number of {0}s.", noun, factor)
+            : fmt::format("Multiply the {} by {}.", noun, factor);
+    return fmt::format("Each step of {} moves {}{}, but a {} has {}. {}", describe_level(wrong.level),
+                       base::counted(used_length, inner_noun(wrong)), mention_argument(facts_, used_length), noun,
+                       right_length, fix);
   }
 
   [[nodiscard]] std::string describe_misuse(const mistake::MisusedPitch& misuse) const {
@@ -188,8 +207,10 @@ class MistakeWords {
 std::optional<IndexCause> cause_by(std::optional<IndexMistake> (*diagnose)(const IndexFacts&), const Use& use,
                                    const Review& review) {
   const std::optional<IndexFacts> facts = IndexFacts::of(use, review);
-  const std::optional<IndexMistake> found = facts ? diagnose(*facts) : std::nullopt;
-  return found ? std::optional(std::visit(MistakeWords(*facts), *found)) : std::nullopt;
+  if (!facts) return std::nullopt;
+  const std::optional<IndexMistake> found = diagnose(*facts);
+  if (!found) return std::nullopt;
+  return std::visit(MistakeWords(*facts), *found);
 }
 
 }  // namespace
@@ -212,8 +233,8 @@ void cite(const IndexCause& cause, const Use& use, const Review& review, Draft& 
   if (cause.kind == IndexCause::Kind::small_array) draft.origins.push_back(size_of_array(use.first.array));
 
   // The index may come from one of these, if they are few enough to be worth a look.
-  constexpr size_t few = 3;
-  if (kernel.helper_lines.size() > few) return;
+  constexpr size_t most_helper_lines_cited = 3;
+  if (kernel.helper_lines.size() > most_helper_lines_cited) return;
   for (const trace::SourceLocation& location : kernel.helper_lines) draft.relate(location);
 }
 

@@ -27,11 +27,13 @@ Suspicion small_allocation(const IndexFacts& facts) {
   const bool may_lack_guard =
       allocated % element_bytes == 0 && std::ranges::all_of(levels, &Level::is_unguarded) && !facts.is_told_count(used);
   if (may_lack_guard && facts.is_told_count(allocated / element_bytes)) return std::nullopt;
-  const bool is_open = may_lack_guard && facts.launch.grid.count() == 1;
-  if (counts_floats && (is_open || facts.is_told(used / 2))) return std::nullopt;
-  const Way way = counts_floats ? Way::counts_floats
-                  : is_open     ? Way::counts_elements_or_no_guard
-                                : Way::counts_elements;
+  const bool fits_either_cause = may_lack_guard && facts.launch.grid.count() == 1;
+  if (counts_floats) {
+    const bool is_told_cells_that_fit = facts.is_told(used / 2);
+    if (fits_either_cause || is_told_cells_that_fit) return std::nullopt;
+    return mistake::AllocationSize{Way::counts_floats, used, allocated, is_pitched};
+  }
+  const Way way = fits_either_cause ? Way::counts_elements_or_no_guard : Way::counts_elements;
   return mistake::AllocationSize{way, used, allocated, is_pitched};
 }
 
@@ -62,6 +64,7 @@ Suspicion misused_pitch(const IndexFacts& facts) {
 }
 
 Suspicion stride_in_bytes(const IndexFacts& facts) {
+  using Way = mistake::StrideInBytes::Way;
   const std::vector<Level>& levels = facts.model.levels;
   const uint64_t element_bytes = facts.element_bytes();
   if (element_bytes == 1 || levels.empty() || !facts.leaves_array()) return std::nullopt;
@@ -74,11 +77,17 @@ Suspicion stride_in_bytes(const IndexFacts& facts) {
 
   const bool takes_rows_for_columns = levels.size() == facts.axes.size() && elements == slowest.count;
   if (takes_rows_for_columns) return std::nullopt;
-  if (axis != facts.axes.begin()) return mistake::StrideInBytes{slowest};
+  const bool is_told_step = facts.is_told(elements);
+  if (axis != facts.axes.begin()) {
+    constexpr uint64_t widest_vector_bytes = 16;  // a float4
+    const bool may_take_vectors = axis->stride_bytes <= widest_vector_bytes && levels.size() == 1 && !is_told_step;
+    return mistake::StrideInBytes{may_take_vectors ? Way::counts_bytes_or_vector_parts : Way::counts_bytes, slowest};
+  }
   // Short steps are often meant, so they must at least come one for each cell, with nothing in between.
   const bool steps_once_for_each_cell =
       levels.size() == 1 && slowest.count == axis->extent && facts.use.first.width_bytes <= element_bytes;
-  return steps_once_for_each_cell ? Suspicion(mistake::StrideInBytes{slowest, !facts.is_told(elements)}) : std::nullopt;
+  if (!steps_once_for_each_cell) return std::nullopt;
+  return mistake::StrideInBytes{is_told_step ? Way::counts_bytes : Way::counts_bytes_or_takes_several_cells, slowest};
 }
 
 Suspicion equal_strides(const IndexFacts& facts) {
@@ -103,6 +112,12 @@ Suspicion swapped_indices(const IndexFacts& facts) {
   return has_other_count(0) && has_other_count(1) ? Suspicion(mistake::SwappedIndices{}) : std::nullopt;
 }
 
+mistake::WrongStride::Way way_of_wrong_stride(const Level& level, const Level& inner, bool is_pitched) {
+  using Way = mistake::WrongStride::Way;
+  if (is_pitched || stride_of(level) % stride_of(inner) != 0) return Way::wrong_bytes;
+  return stride_of(level) / stride_of(inner) == level.count ? Way::count_for_length : Way::other_length;
+}
+
 Suspicion wrong_stride(const IndexFacts& facts) {
   const std::vector<Level>& levels = facts.model.levels;
   // With one index for each cell, the walk should be dense.
@@ -117,7 +132,7 @@ Suspicion wrong_stride(const IndexFacts& facts) {
     const uint64_t right = pitch != 0 ? pitch : stride_of(inner) * inner.count;
     if (stride_of(level) == right) continue;
     if (stride_of(level) == stride_of(inner)) return std::nullopt;
-    return mistake::WrongStride{level, inner, is_of_rows, right};
+    return mistake::WrongStride{way_of_wrong_stride(level, inner, pitch != 0), level, inner, is_of_rows, right};
   }
   return std::nullopt;
 }
@@ -160,15 +175,18 @@ Suspicion straddled_lines(const IndexFacts& facts) {
 Suspicion short_step(const IndexFacts& facts) {
   const std::vector<Level>& levels = facts.model.levels;
   const auto pair = std::ranges::adjacent_find(levels, [](const Level& inner, const Level& level) {
-    return inner.axis != Level::loop && level.axis != Level::loop && inner.axis != level.axis &&
-           stride_of(inner) != 0 && stride_of(level) % stride_of(inner) == 0 && stride_of(level) > stride_of(inner) &&
-           stride_of(level) < stride_of(inner) * inner.count;
+    const bool are_two_axes = inner.axis != Level::loop && level.axis != Level::loop && inner.axis != level.axis;
+    if (!are_two_axes || stride_of(inner) == 0 || stride_of(level) % stride_of(inner) != 0) return false;
+    const uint64_t inner_steps = stride_of(level) / stride_of(inner);
+    return inner_steps > 1 && inner_steps < inner.count;
   });
+  if (pair == levels.end() || facts.leaves_array()) return std::nullopt;
   // With right steps, and an inner level that runs too far, the walk would come near the end of the array.
-  const bool ends_early = pair != levels.end() && !facts.leaves_array() &&
-                          facts.use.bytes.end + 2 * stride_of(levels.back()) <= facts.array.size_bytes;
+  constexpr uint64_t least_steps_left_over = 2;
+  const bool ends_early =
+      facts.use.bytes.end + least_steps_left_over * stride_of(levels.back()) <= facts.array.size_bytes;
   if (!ends_early || wrong_stride(facts) || misused_pitch(facts)) return std::nullopt;
-  return mistake::ShortStep{pair[1], pair[0]};
+  return mistake::ShortStep{pair[1], pair[0], stride_of(pair[0]) == stride_of(levels[0])};
 }
 
 }  // namespace

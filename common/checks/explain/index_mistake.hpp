@@ -25,8 +25,13 @@ struct MisusedPitch {
 };
 
 struct StrideInBytes {
+  enum class Way : uint8_t {
+    counts_bytes,
+    counts_bytes_or_takes_several_cells,  // a thread that takes four floats steps by four as well
+    counts_bytes_or_vector_parts,         // a row that is as short as a vector may be taken whole, through a cast
+  };
+  Way way;
   Level level;
-  bool may_take_several_cells = false;  // a thread that takes four floats steps by four as well
 };
 
 struct EqualStrides {
@@ -38,6 +43,12 @@ struct SwappedIndices {};
 
 // A step of `level` is not the size of what lies inside it.
 struct WrongStride {
+  enum class Way : uint8_t {
+    wrong_bytes,       // it misses a pitch, or is no whole number of steps of `inner`
+    count_for_length,  // as in row * rows + col
+    other_length,
+  };
+  Way way;
   Level level, inner;
   bool is_of_rows = false;  // or else of slices
   uint64_t right_bytes = 0;
@@ -59,6 +70,7 @@ struct StraddledLines {
 // A step of `level` ends before `inner` has gone through all its values.
 struct ShortStep {
   Level level, inner;
+  bool is_of_rows = false;  // or else of slices
 };
 
 }  // namespace mistake
