@@ -90,6 +90,11 @@ int attribute(Context& context, Attribute which) {
   return listed != cpu_attributes.end() ? listed->value : 0;
 }
 
+int compute_capability(Context& context) {
+  return attribute(context, Attribute::compute_capability_major) * 10 +
+         attribute(context, Attribute::compute_capability_minor);
+}
+
 gpu::Card::Memory memory_use(Context& context) {
   if (const gpu::Card* card = context.backend().card) return card->memory();
   const uint64_t total_bytes = context.backend().memory_limit_bytes;

@@ -58,6 +58,8 @@ enum class Attribute : uint16_t {
 };
 
 int attribute(Context& context, Attribute which);
+// 75 for 7.5.
+int compute_capability(Context& context);
 gpu::Card::Memory memory_use(Context& context);
 
 }  // namespace stridelab::runtime

@@ -1,7 +1,7 @@
 // Questions about kernels, and their occupancy.
+#include "runtime/core/attributes.hpp"
 #include "runtime/core/kernels/resources.hpp"
 #include "runtime/cudart/api.hpp"
-#include "runtime/cudart/properties.hpp"
 #include "runtime/cudart/registration.hpp"
 
 using namespace stridelab;
@@ -36,8 +36,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ho
     result.constSizeBytes = function.kernel->constant_bytes;
     result.numRegs = static_cast<int>(function.kernel->registers);
     result.ptxVersion = static_cast<int>(function.kernel->architecture);
-    result.binaryVersion = attribute(context, cudaDevAttrComputeCapabilityMajor) * 10 +
-                           attribute(context, cudaDevAttrComputeCapabilityMinor);
+    result.binaryVersion = compute_capability(context);
     result.maxDynamicSharedSizeBytes = static_cast<int>(max_dynamic_shared_bytes(context, function));
     result.preferredShmemCarveout = function.shared_carveout_percent;
     return answer(attributes, result);

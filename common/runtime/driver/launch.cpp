@@ -105,8 +105,7 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction h
       case CU_FUNC_ATTRIBUTE_PTX_VERSION:
         return answer(value, function.kernel->architecture);
       case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
-        return answer(value, attribute(context, Attribute::compute_capability_major) * 10 +
-                                 attribute(context, Attribute::compute_capability_minor));
+        return answer(value, compute_capability(context));
       case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
         return answer(value, max_dynamic_shared_bytes(context, function));
       case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:

@@ -9,6 +9,7 @@ namespace stridelab::runtime {
 namespace {
 
 constexpr uint64_t max_kept_result_bytes = uint64_t{32} << 20;
+constexpr uint64_t address_space_bytes = uint64_t{1} << 48;  // an operand that spans more fits in no allocation
 
 // The matrices of a batch become one view where they lie evenly spaced, in order.
 void add_batch(std::deque<trace::View>& batch, std::vector<trace::View>& views) {
@@ -58,8 +59,9 @@ trace::View* Routine::move(const RoutineOperand& operand, bool writes, Move&& mo
   if (extent.is_empty()) return nullptr;
   trace::Endpoint endpoint{host::address_of(operand.address), trace::saturated_product(operand.step, element_bytes)};
   const Region region(call_, endpoint, extent, writes);
+  const uint64_t span_bytes = trace::span_bytes(endpoint, extent);
   trace::View* view = nullptr;
-  if (endpoint.allocation != trace::none && trace::span_bytes(endpoint, extent) < uint64_t{1} << 48) {
+  if (endpoint.allocation != trace::none && span_bytes < address_space_bytes) {
     view = &view_of(operand, endpoint.allocation);
     (writes ? view->is_written : view->is_read) = true;
   } else if (call_.record.reason.empty()) {
@@ -70,8 +72,7 @@ trace::View* Routine::move(const RoutineOperand& operand, bool writes, Move&& mo
   const bool is_reachable =
       region.is_known_to_cuda() || region.is_freed() || (operand.may_be_on_host && !region.unmapped_address());
   const uint64_t usable_bytes = region.is_freed() ? 0 : std::min(region.usable_bytes(), trace::max_span_bytes);
-  if (!is_reachable || trace::span_bytes(endpoint, extent) > usable_bytes + device::AddressMap::page_bytes)
-    throw Faulted{};
+  if (!is_reachable || span_bytes > usable_bytes + device::AddressMap::page_bytes) throw Faulted{};
 
   if (Block* block = region.block(); block != nullptr && std::ranges::count(blocks_, block) == 0) {
     call_.context.snapshots.take_if_changed(call_, *block);
