@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <deque>
 
 #include "base/files.hpp"
 #include "base/quantities.hpp"
 #include "base/text.hpp"
+#include "runner/compile/sources.hpp"
 #include "serve/http.hpp"
 
 namespace stridelab::serve {
@@ -18,12 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array editable_extensions{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".py"};
-
 // Someone may serve their whole home folder, and the list must still come at once.
 constexpr size_t max_listed_sources = 1000, max_visited_entries = 20000;
-
-bool is_editable(const fs::path& file) { return std::ranges::count(editable_extensions, file.extension()) != 0; }
 
 }  // namespace
 
@@ -50,9 +46,9 @@ fs::path unlinked_path(const std::string& name) {
 
 fs::path source_path(const std::string& name) {
   fs::path file = unlinked_path(name);
-  if (!is_editable(file) || (fs::exists(file) && !fs::is_regular_file(file))) {
+  if (!runner::is_source_file(file) || (fs::exists(file) && !fs::is_regular_file(file))) {
     throw Refusal(Status::forbidden, fmt::format("{} is not a source file. The name of one ends in {}.", name,
-                                                 fmt::join(editable_extensions, ", ")));
+                                                 fmt::join(runner::source_extensions, ", ")));
   }
   return file;
 }
@@ -70,7 +66,7 @@ std::vector<std::string> list_sources() {
       if (path.filename().string().starts_with('.')) continue;
       const fs::file_status status = entry.symlink_status(unreadable);
       if (fs::is_directory(status)) folders.push_back(path);
-      if (fs::is_regular_file(status) && is_editable(path)) names.push_back(path);
+      if (fs::is_regular_file(status) && runner::is_source_file(path)) names.push_back(path);
     }
   }
   std::ranges::sort(names);

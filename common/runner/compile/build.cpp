@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <future>
 #include <ranges>
@@ -21,43 +20,12 @@
 #include "runner/compile/diagnostics.hpp"
 #include "runner/compile/missing_options.hpp"
 #include "runner/compile/python.hpp"
+#include "runner/compile/sources.hpp"
 #include "runner/paths.hpp"
 #include "trace/environment.hpp"
 
 namespace stridelab::runner {
 namespace {
-
-struct BadSource : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// Windows Notepad calls UTF-16 "Unicode". It starts with a byte order mark, or has a null beside each ASCII letter.
-void refuse_utf16(const fs::path& file) {
-  const std::string start = base::read_file(file, 2);
-  if (start == "\xFF\xFE" || start == "\xFE\xFF" || start.find('\0') != std::string::npos) {
-    throw BadSource(
-        fmt::format("{} is saved as UTF-16, which the compiler cannot read: save it as UTF-8", file.string()));
-  }
-}
-
-std::string read_source(const fs::path& source) {
-  constexpr uint64_t limit_bytes = 64 << 20;
-  constexpr std::array extensions{".cu", ".cpp", ".cc", ".cxx", ".c", ".py"};
-  std::error_code error;
-  const uint64_t size_bytes = fs::file_size(source, error);
-  if (error) throw BadSource(fmt::format("cannot read {}: {}", source.string(), error.message()));
-  if (std::ranges::count(extensions, source.extension()) == 0) {
-    throw BadSource(
-        fmt::format("{} is not a source file: its name must end in .cu, .cpp, .cc, .cxx, .c or .py", source.string()));
-  }
-  if (size_bytes > limit_bytes) throw BadSource(fmt::format("{} is larger than the limit of 64 MiB", source.string()));
-  try {
-    refuse_utf16(source);
-    return base::read_file(source);
-  } catch (const std::system_error& failure) {
-    throw BadSource(failure.what());
-  }
-}
 
 // All that decides the executable, except the headers: which those are is known only after a build.
 std::string cache_key(const BuildRequest& request, const Toolkit& toolkit) {
@@ -262,14 +230,19 @@ class Attempt {
   Compiler compiler_;
 };
 
+void check_request(const BuildRequest& request) {
+  if (request.sources.empty()) throw BadSource("there is no source file to compile");
+  if (std::ranges::count(request.definitions, "") + std::ranges::count(request.include_folders, "") != 0) {
+    throw BadSource("-D and -I each need a value");
+  }
+  if (std::set(request.sources.begin(), request.sources.end()).size() < request.sources.size())
+    throw BadSource("a source file is named twice");
+}
+
 Build build_or_find(const BuildRequest& request, const std::stop_token& stop) {
+  constexpr int most_attempts = 5;  // a save during an attempt spoils it, and a tool may go on saving for ever
   try {
-    if (request.sources.empty()) throw BadSource("there is no source file to compile");
-    if (std::ranges::count(request.definitions, "") + std::ranges::count(request.include_folders, "") != 0) {
-      throw BadSource("-D and -I each need a value");
-    }
-    if (std::set(request.sources.begin(), request.sources.end()).size() < request.sources.size())
-      throw BadSource("a source file is named twice");
+    check_request(request);
     if (request.sources.size() == 1 && is_executable_program(request.sources.front()))
       return built_program(request.sources.front());
     if (std::ranges::any_of(request.sources, is_script)) {
@@ -280,7 +253,7 @@ Build build_or_find(const BuildRequest& request, const std::stop_token& stop) {
     }
     const Toolkit toolkit = find_toolkit();
     const BuildCache cache(cache_folder() / "builds");
-    for (int attempt = 0; attempt < 5; ++attempt) {
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
       const BuildRequest whole = with_implied_options(request);
       const std::string key = cache_key(whole, toolkit);
       if (std::optional<Build> cached = cache.find(key)) return *cached;

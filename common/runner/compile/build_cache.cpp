@@ -13,6 +13,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// A folder in the cache is a build's work folder. One this old was left by a build that was killed.
+constexpr auto abandoned_age = 1h;
+// A younger file may be one that another instance has just found, and is about to start.
+constexpr auto least_age_to_remove = 1min;
+
 bool is_intact(const fs::path& file, const BuildRecord& record) {
   try {
     return access(file.c_str(), X_OK) == 0 && digest(base::read_file(file)) == record.executable_digest;
@@ -65,7 +70,7 @@ void BuildCache::trim() const {
     const auto age = fs::file_time_type::clock::now() - written;
     if (const uint64_t size_bytes = entry.file_size(error); !error) {
       entries.push_back({age, size_bytes, entry.path()});
-    } else if (age > 1h) {
+    } else if (age > abandoned_age) {
       fs::remove_all(entry.path(), error);
     }
   }
@@ -73,7 +78,7 @@ void BuildCache::trim() const {
   uint64_t total_bytes = 0;
   for (const Entry& entry : entries) {
     total_bytes += entry.size_bytes;
-    if (total_bytes > limit_bytes_ && entry.age > 1min) fs::remove(entry.file, error);
+    if (total_bytes > limit_bytes_ && entry.age > least_age_to_remove) fs::remove(entry.file, error);
   }
 }
 

@@ -7,8 +7,8 @@
 #include "base/text.hpp"
 #include "ptx/lexer.hpp"
 #include "ptx/parser.hpp"
+#include "runner/compile/user_line.hpp"
 #include "runner/compile/vector_accesses.hpp"
-#include "trace/basics.hpp"
 
 namespace stridelab::runner {
 namespace {
@@ -72,14 +72,6 @@ CardAnswer ask_ptxas(const DeviceCompiler& compiler, const std::string& file, co
   return answer;
 }
 
-trace::SourceLocation heading_of(const ptx::Module& module, const ptx::Function& function) {
-  if (function.location == ptx::none) return {};
-  const ptx::Location& at = module.locations[function.location];
-  const auto file = module.files.find(at.file);
-  return file != module.files.end() && trace::is_user_file(file->second) ? trace::SourceLocation{file->second, at.line}
-                                                                         : trace::SourceLocation{};
-}
-
 bool reaches(const ptx::Module& module, const ptx::Function& from, const ptx::Function& target,
              std::set<const ptx::Function*>& seen) {
   return std::ranges::any_of(from.instructions, [&](const ptx::Instruction& instruction) {
@@ -94,7 +86,7 @@ bool reaches(const ptx::Module& module, const ptx::Function& from, const ptx::Fu
 // build, so it is made only where it can change what a card refuses.
 bool release_may_differ(const ptx::Module& debug, const CardAnswer& answer) {
   const auto matters = [&](const ptx::Function& function) {
-    if (heading_of(debug, function).line == 0) return false;
+    if (user_line(debug, function.location).line == 0) return false;
     const auto is_array = [](const ptx::Variable& variable) {
       return variable.space == ptx::Space::local && variable.size_bytes >= 2 * harmless_registers;
     };
@@ -133,7 +125,7 @@ std::string describe_refusal(const std::string& log, const ptx::Module& module, 
     for (const ptx::Function& function : module.functions) {
       const bool is_named = message.find("'" + function.name + "'") != std::string::npos;
       if (is_named || (position > function.text.begin && position < function.text.end))
-        at = heading_of(module, function);
+        at = user_line(module, function.location);
     }
     if (message.find("too much shared data") != std::string::npos) {
       message = fmt::format(

@@ -17,11 +17,6 @@
 namespace stridelab::runner {
 namespace {
 
-CommandLine operator+(CommandLine first, const CommandLine& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 // A compiler would take these first letters for an option, or for a file of options.
 std::string as_argument(const fs::path& file) {
   return file.native().starts_with('-') || file.native().starts_with('@') ? "." / file : file;

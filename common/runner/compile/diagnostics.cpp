@@ -91,16 +91,21 @@ std::optional<CompileError> parse_error(const std::string& line) {
   return std::nullopt;
 }
 
+// In the words of nvcc's front end or of g++, for a function or for a field of cudaDeviceProp.
+bool says_is_missing(const std::string& message, std::string_view name) {
+  const auto mentions = [&](const std::string& words) { return message.find(words) != std::string::npos; };
+  return message.ends_with(fmt::format("identifier \"{}\" is undefined", name)) ||
+         message.starts_with(fmt::format("'{}' was not declared", name)) ||
+         mentions(fmt::format("\"cudaDeviceProp\" has no member \"{}\"", name)) ||
+         mentions(fmt::format("cudaDeviceProp'}} has no member named '{}'", name)) ||
+         mentions(fmt::format("cudaDeviceProp' has no member named '{}'", name));
+}
+
 // Names the replacement.
 std::optional<std::string> removal_behind(const std::string& message) {
   for (const Removal& removal : removals) {
-    if (message.ends_with(fmt::format("identifier \"{}\" is undefined", removal.name)) ||
-        message.find(fmt::format("\"cudaDeviceProp\" has no member \"{}\"", removal.name)) != std::string::npos ||
-        message.find(fmt::format("cudaDeviceProp'}} has no member named '{}'", removal.name)) != std::string::npos ||
-        message.find(fmt::format("cudaDeviceProp' has no member named '{}'", removal.name)) != std::string::npos ||
-        message.starts_with(fmt::format("'{}' was not declared", removal.name))) {
+    if (says_is_missing(message, removal.name))
       return fmt::format("CUDA {} removed {}: {} instead", removal.cuda_version, removal.name, removal.advice);
-    }
   }
   const auto mentions = [&](std::string_view words) { return message.find(words) != std::string::npos; };
   if (mentions("\"int\" to \"cudaMemLocation\"") || mentions("'int' to 'cudaMemLocation'") ||

@@ -4,12 +4,14 @@
 // the steps are run here: from argument lists, with the user's names, host and device side by side.
 #pragma once
 
+#include "base/lists.hpp"
 #include "base/process.hpp"
 #include "runner/compile/toolkit.hpp"
 
 namespace stridelab::runner {
 
 using CommandLine = std::vector<std::string>;
+using base::operator+;
 
 struct NvccPlan {
   CommandLine preprocess_host, translate_host;    // g++ -E, cudafe++

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <mutex>
+
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -59,8 +61,15 @@ base::Environment script_settings(const BuildRequest& request) {
 
 std::optional<fs::path> find_python() {
   if (std::string chosen = base::environment_variable("STRIDELAB_PYTHON"); !chosen.empty()) return chosen;
-  const base::Finished found = base::run_to_end({.command = environment_command("find")});
-  return found.status == 0 ? std::optional(base::trim(found.log, "\n")) : std::nullopt;
+  // Asking starts a shell, so the answer is kept. An environment that is missing may yet be installed.
+  static std::mutex asking;
+  static std::optional<fs::path> installed;
+  const std::lock_guard lock(asking);
+  if (!installed) {
+    const base::Finished found = base::run_to_end({.command = environment_command("find")});
+    if (found.status == 0) installed = base::trim(found.log, "\n");
+  }
+  return installed;
 }
 
 void install_python() {

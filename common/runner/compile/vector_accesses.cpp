@@ -6,13 +6,16 @@
 #include <map>
 #include <set>
 #include <utility>
-#include "trace/basics.hpp"
+
+#include "runner/compile/user_line.hpp"
 
 namespace stridelab::runner {
 namespace {
 
 using ptx::Instruction;
 using ptx::Operand;
+
+constexpr uint32_t widest_vector_bytes = 16;  // a float4
 
 struct MemoryAccess {
   const Instruction* instruction;
@@ -39,15 +42,6 @@ std::optional<MemoryAccess> global_access(const ptx::Function& function, const I
                                               : 1U};
 }
 
-// The user's own line, if the instruction is on one.
-trace::SourceLocation own_line(const ptx::Module& module, const Instruction& instruction) {
-  if (instruction.location == ptx::none) return {};
-  const ptx::Location& at = module.locations[instruction.location];
-  const auto file = module.files.find(at.file);
-  return file != module.files.end() && trace::is_user_file(file->second) ? trace::SourceLocation{file->second, at.line}
-                                                                         : trace::SourceLocation{};
-}
-
 // Accesses of one kind and size, at fixed distances from one pointer.
 struct Neighbours {
   std::map<int64_t, MemoryAccess> by_offset;  // the first at each
@@ -65,7 +59,7 @@ std::vector<Neighbours> neighbours_in(const ptx::Module& module, const ptx::Func
     const std::vector<Operand>& operands = instruction.operands;
     const std::optional<MemoryAccess> access = global_access(function, instruction);
     if (access && access->count == 1 && sums.contains(access->address->index) &&
-        own_line(module, instruction).line != 0) {
+        user_line(module, instruction.location).line != 0) {
       const Sum& sum = sums[access->address->index];
       found[{sum.root, access->is_store, access->element_bytes}].by_offset.try_emplace(
           sum.offset_bytes + access->address->offset, *access);
@@ -100,9 +94,9 @@ std::string guard_text(const ptx::Function& function, const Neighbours& group, c
   const auto own = std::ranges::find(group.by_offset, earliest.instruction,
                                      [](const auto& entry) { return entry.second.instruction; });
   const int64_t to_start_bytes = earliest.address->offset - (own->first - group.by_offset.begin()->first);
-  const std::string type = width_bytes == 16 ? "v4.b32" : fmt::format("b{}", 8 * width_bytes);
-  const std::string data =
-      width_bytes == 16 ? "{$sl_32, $sl_32b, $sl_32c, $sl_32d}" : fmt::format("$sl_{}", 8 * width_bytes);
+  const std::string type = width_bytes == widest_vector_bytes ? "v4.b32" : fmt::format("b{}", 8 * width_bytes);
+  const std::string data = width_bytes == widest_vector_bytes ? "{$sl_32, $sl_32b, $sl_32c, $sl_32d}"
+                                                              : fmt::format("$sl_{}", 8 * width_bytes);
   return fmt::format(
       "{{\n.reg .b64 $sl_at, $sl_64;\n.reg .b32 $sl_32, $sl_32b, $sl_32c, $sl_32d;\n.reg .b16 $sl_16;\n.reg .pred "
       "$sl_off;\n"
@@ -128,10 +122,10 @@ void add_alignment_guards(const ptx::Module& debug, const ptx::Module& release, 
   for (const ptx::Function& function : release.functions) {
     for (const Instruction& instruction : function.instructions) {
       if (const auto access = global_access(function, instruction))
-        widths[{own_line(release, instruction), access->is_store}].insert(access->element_bytes * access->count);
+        widths[{user_line(release, instruction.location), access->is_store}].insert(access->element_bytes *
+                                                                                    access->count);
     }
   }
-  // A line with two groups, or in two copies of a template, does not say which of them was merged.
   std::map<Place, std::vector<std::pair<const ptx::Function*, Neighbours>>> groups;
   const auto earliest_of = [](const Neighbours& group) {
     return std::ranges::min_element(group.by_offset, {}, [](const auto& entry) { return entry.second.instruction; })
@@ -140,10 +134,13 @@ void add_alignment_guards(const ptx::Module& debug, const ptx::Module& release, 
   for (const ptx::Function& function : debug.functions) {
     for (Neighbours& group : neighbours_in(debug, function)) {
       const MemoryAccess earliest = earliest_of(group);
-      groups[{own_line(debug, *earliest.instruction), earliest.is_store}].emplace_back(&function, std::move(group));
+      groups[{user_line(debug, earliest.instruction->location), earliest.is_store}].emplace_back(&function,
+                                                                                                 std::move(group));
     }
   }
   for (const auto& [place, candidates] : groups) {
+    // A line with two groups, or in two copies of a template, does not say which of them was merged.
+    if (candidates.size() != 1) continue;
     const auto& [function, group] = candidates.front();
     const MemoryAccess earliest = earliest_of(group);
     const std::set<uint32_t>& merged = widths[place];
@@ -152,10 +149,12 @@ void add_alignment_guards(const ptx::Module& debug, const ptx::Module& release, 
     const bool has_own_vector = std::ranges::any_of(function->instructions, [&](const Instruction& instruction) {
       const auto access = global_access(*function, instruction);
       return access && access->is_store == place.second && access->element_bytes * access->count == width_bytes &&
-             own_line(debug, instruction) == place.first;
+             user_line(debug, instruction.location) == place.first;
     });
-    if (candidates.size() == 1 && width_bytes > earliest.element_bytes && width_bytes <= 16 && !has_own_vector &&
-        !earliest.instruction->guard && fills_vectors(group, width_bytes))
+    const bool was_merged =
+        width_bytes > earliest.element_bytes && width_bytes <= widest_vector_bytes && !has_own_vector;
+    const bool is_conditional = earliest.instruction->guard.has_value();
+    if (was_merged && !is_conditional && fills_vectors(group, width_bytes))
       debug_text.insert(earliest.instruction->text.begin, guard_text(*function, group, earliest, width_bytes));
   }
 }

@@ -55,11 +55,8 @@ int stand_in_for_nvcc(const fs::path& nvcc, const CommandLine& own) {
   if (has_any(own, {"-E", "--preprocess", "-M", "-MM", "--generate-dependencies", "--run", "-run", "--dryrun"}))
     become(nvcc, command);
   const base::TemporaryFolder folder;
-  return pass_on(compile_with_allowances(folder.path(), [&](const CommandLine& allowances) {
-    CommandLine allowed = command;
-    allowed.insert(allowed.end(), allowances.begin(), allowances.end());
-    return run_real(allowed);
-  }));
+  return pass_on(compile_with_allowances(
+      folder.path(), [&](const CommandLine& allowances) { return run_real(command + allowances); }));
 }
 
 int stand_in_for_cicc(const fs::path& cicc, CommandLine command) {
@@ -73,6 +70,13 @@ fs::path folder_of_cpp_library() {
   Dl_info library{};
   dladdr(reinterpret_cast<const void*>(&std::terminate), &library);
   return fs::canonical(library.dli_fname).parent_path();
+}
+
+// "cudart" for -lcudart and for /path/libcudart.so.13. Empty for any other argument.
+std::string library_named_by(std::string_view argument) {
+  if (argument.starts_with("-l")) return std::string(argument.substr(2));
+  const std::string file = fs::path(argument).filename();
+  return file.starts_with("lib") && !argument.starts_with('-') ? file.substr(3, file.find('.') - 3) : "";
 }
 
 [[noreturn]] void stand_in_for_linker(const fs::path& linker, CommandLine command) {
@@ -93,11 +97,7 @@ fs::path folder_of_cpp_library() {
 }  // namespace
 
 bool is_replaced_library(std::string_view argument) {
-  const std::string file = fs::path(argument).filename();
-  std::string name = argument.starts_with("-l")                              ? std::string(argument.substr(2))
-                     : file.starts_with("lib") && !argument.starts_with('-') ? file.substr(3, file.find('.') - 3)
-                                                                             : "";
-  return std::ranges::count(replaced_libraries, base::replace_all(name, "_static", "")) != 0;
+  return std::ranges::count(replaced_libraries, base::replace_all(library_named_by(argument), "_static", "")) != 0;
 }
 
 CommandLine nvcc_arguments(const CommandLine& own, std::optional<uint32_t> architecture, bool optimized) {
