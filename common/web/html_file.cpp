@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/files.hpp"
-#include "course/publishing/handout.hpp"
+#include "course/publishing/html.hpp"
 #include "course/text/markup.hpp"
 #include "report/report.hpp"
 #include "viewer/model/lesson_workspace.hpp"
@@ -21,14 +21,9 @@ namespace {
 // A larger run of a lesson goes alone: with every other step and variant at its sizes, the file could not be mailed.
 constexpr size_t max_accompanied_bytes = 256 << 10;
 
-std::string preformatted(std::string_view heading, std::string_view text) {
-  return fmt::format("<h2>{}</h2>\n<pre><code>{}</code></pre>\n", course::escape_markup(heading),
-                     course::escape_markup(text));
-}
-
 std::string run_as_text(const model::Run& run) {
-  std::string text = preformatted("Findings", report::terminal_report(run));
-  if (!run.trace.output.empty()) text += preformatted("Output", run.trace.output);
+  std::string text = "<h2>Findings</h2>\n" + course::preformatted(report::terminal_report(run));
+  if (!run.trace.output.empty()) text += "<h2>Output</h2>\n" + course::preformatted(run.trace.output);
   for (const trace::SourceFile& source : run.trace.sources)
     text += fmt::format("<h2>{}</h2>\n", course::escape_markup(source.name)) + course::source_listing(source.text);
   return text;

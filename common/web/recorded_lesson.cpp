@@ -79,25 +79,21 @@ PackedRun pack(const model::Run& run) {
   return {fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())), to_base64(bytes)};
 }
 
-RecordedLesson::Key RecordedLesson::key_of(const course::VariantRequest& request) const {
-  const course::Variant& variant = lesson_.variant(request.variant);
-  return {variant.name, lesson_.values(variant, request.values)};
-}
-
 void RecordedLesson::add_run(const course::VariantRequest& request, const model::Run& run) {
   const PackedRun packed = pack(run);
   store_(packed);
-  runs_[key_of(request)] = {packed.name, run.trace.exit_code == 0 && !run.trace.stop};
+  runs_[course::variant_key(lesson_, request)] = {packed.name, run.trace.exit_code == 0 && !run.trace.stop};
 }
 
 const RecordedLesson::Stored& RecordedLesson::record(const course::VariantRequest& request) {
-  if (!runs_.contains(key_of(request))) {
+  const course::VariantKey key = course::variant_key(lesson_, request);
+  if (!runs_.contains(key)) {
     const course::VariantRun made =
         course::run_variant(lesson_, {request.variant, request.values, optimized_}, options_);
-    if (!made.run) throw course::Error(fmt::format("the lesson {} does not build:\n{}", lesson_.name, made.build.log));
+    course::require_run(lesson_, made);
     add_run(request, *made.run);
   }
-  return runs_.at(key_of(request));
+  return runs_.at(key);
 }
 
 bool RecordedLesson::works_at(const course::Values& sizes) {

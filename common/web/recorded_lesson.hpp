@@ -41,13 +41,11 @@ class RecordedLesson {
   void describe(nlohmann::json& entry) const;
 
  private:
-  using Key = std::pair<std::string, course::Values>;
   struct Stored {
     std::string name;
     bool succeeded = false;
   };
 
-  [[nodiscard]] Key key_of(const course::VariantRequest& request) const;
   const Stored& record(const course::VariantRequest& request);
   void record_variants(const course::Values& sizes);
 
@@ -56,7 +54,7 @@ class RecordedLesson {
   bool optimized_;
   Store store_;
   std::vector<viewer::SizeChoice> sizes_;
-  std::map<Key, Stored> runs_;
+  std::map<course::VariantKey, Stored> runs_;
 };
 
 }  // namespace stridelab::web

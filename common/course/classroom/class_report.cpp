@@ -8,10 +8,9 @@
 #include "base/files.hpp"
 #include "base/quantities.hpp"
 #include "base/text.hpp"
-#include "course/publishing/handout.hpp"
+#include "course/publishing/html.hpp"
 #include "course/text/markup.hpp"
 #include "runner/compile/build_record.hpp"
-#include "runner/paths.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -36,13 +35,9 @@ std::string csv_field(std::string_view text) {
 
 std::string standalone_page(const std::string& title, const std::string& body) {
   return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
-      "content=\"width=device-width, initial-scale=1\">\n<title>{0}</title>\n{1}\n<style>\n{2}</style>\n"
-      "</head>\n<body>\n<main>\n<h1>{0}</h1>\n{3}</main>\n</body>\n</html>\n",
-      escape_markup(title), page_icon_tag, base::read_file(runner::assets_folder() / "handout/handout.css"), body);
+      "<!DOCTYPE html>\n<html lang=\"en\">\n{}<body>\n<main>\n<h1>{}</h1>\n{}</main>\n</body>\n</html>\n",
+      standalone_head(title), escape_markup(title), body);
 }
-
-std::string preformatted(std::string_view text) { return "<pre><code>" + escape_markup(text) + "</code></pre>\n"; }
 
 std::string percent(const Mark& mark) { return fmt::format("{:.0f}%", 100 * mark.score); }
 

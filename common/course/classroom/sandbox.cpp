@@ -9,16 +9,17 @@
 #include <chrono>
 #include <csignal>
 #include <set>
-#include <sstream>
 #include <thread>
 
 #include "base/awake_clock.hpp"
 #include "base/descriptor.hpp"
 #include "base/files.hpp"
+#include "base/lists.hpp"
 #include "base/process.hpp"
 #include "base/quantities.hpp"
 #include "base/temporary_folder.hpp"
 #include "base/text.hpp"
+#include "course/classroom/process_usage.hpp"
 #include "runner/compile/python.hpp"
 #include "runner/compile/toolkit.hpp"
 #include "runner/paths.hpp"
@@ -36,52 +37,7 @@ constexpr uint64_t max_processes = 64, max_threads = 512;
 constexpr int max_seconds = 600;
 constexpr std::chrono::milliseconds between_looks{25};
 
-struct Usage {
-  uint64_t memory_bytes = 0, threads = 0;
-  std::vector<pid_t> processes;
-};
-
-// Of a process and all that descend from it.
-Usage usage_of(pid_t root) {
-  struct Entry {
-    pid_t id = 0;
-    uint64_t threads = 0, pages = 0;
-  };
-  constexpr int fields_from_parent_to_threads = 15, fields_from_threads_to_pages = 3;
-  std::multimap<pid_t, Entry> by_parent;
-  Usage usage{.processes = {root}};
-  for (const fs::directory_entry& folder : fs::directory_iterator("/proc")) {
-    const std::optional<pid_t> id = base::parse_number<pid_t>(folder.path().filename().string());
-    std::string line;
-    try {
-      if (id) line = base::read_file(folder.path() / "stat");
-    } catch (const std::system_error&) {
-      continue;  // it has just ended
-    }
-    std::istringstream fields(line.substr(line.rfind(')') + 1));
-    const auto skip = [&](int count) {
-      for (std::string field; count > 0; --count) fields >> field;
-    };
-    Entry entry{id.value_or(0)};
-    pid_t parent = 0;
-    skip(1), fields >> parent, skip(fields_from_parent_to_threads), fields >> entry.threads;
-    skip(fields_from_threads_to_pages), fields >> entry.pages;
-    if (fields) by_parent.emplace(entry.id == root ? -1 : parent, entry);
-  }
-  for (std::vector<pid_t> open{-1}; !open.empty();) {
-    const auto [first, last] = by_parent.equal_range(open.back());
-    open.pop_back();
-    for (auto child = first; child != last; ++child) {
-      usage.memory_bytes += child->second.pages * sysconf(_SC_PAGESIZE);
-      usage.threads += child->second.threads;
-      open.push_back(child->second.id);
-      if (child->second.id != root) usage.processes.push_back(child->second.id);
-    }
-  }
-  return usage;
-}
-
-std::string excess_of(const Usage& usage, double seconds) {
+std::string excess_of(const ProcessUsage& usage, double seconds) {
   if (usage.memory_bytes > max_memory_bytes)
     return fmt::format("It used more than {} of memory.", base::format_bytes(max_memory_bytes));
   if (usage.processes.size() > max_processes) return fmt::format("It started more than {} processes.", max_processes);
@@ -89,19 +45,11 @@ std::string excess_of(const Usage& usage, double seconds) {
   return seconds > max_seconds ? fmt::format("It was still running after {} s.", max_seconds) : "";
 }
 
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
-
 // The folder above a program's bin.
 fs::path prefix_of(const fs::path& program) { return fs::absolute(program).parent_path().parent_path(); }
 
-Words walls_around(const fs::path& bubblewrap, const runner::Toolkit& toolkit,
-                   const std::vector<fs::path>& secret_folders, const std::optional<fs::path>& python) {
-  Words walls{bubblewrap,      "--unshare-all", "--die-with-parent",
-              "--new-session", "--cap-drop",    "ALL",
-              "--clearenv",    "--proc",        "/proc",
-              "--dev",         "/dev",          "--remount-ro",
-              "/dev"};
-  append(walls, {"--size", std::to_string(max_files_bytes), "--tmpfs", "/tmp"});
+// What the grader, the compilers and Python need to read.
+std::set<fs::path> paths_to_show(const runner::Toolkit& toolkit, const std::optional<fs::path>& python) {
   std::set<fs::path> shown{"/usr",
                            "/bin",
                            "/lib",
@@ -119,24 +67,34 @@ Words walls_around(const fs::path& bubblewrap, const runner::Toolkit& toolkit,
   }
   for (const fs::path& compiler : {toolkit.nvcc, toolkit.host_compiler})
     shown.insert({prefix_of(compiler), prefix_of(fs::canonical(compiler))});
-  if (python) {
-    shown.insert({prefix_of(*python), prefix_of(fs::canonical(*python)), runner::python_folder()});
-    append(walls, {"--setenv", "STRIDELAB_PYTHON", *python});
-  }
+  if (python) shown.insert({prefix_of(*python), prefix_of(fs::canonical(*python)), runner::python_folder()});
   shown.erase("/");
-  for (const fs::path& path : shown) append(walls, {"--ro-bind-try", path, path});
+  return shown;
+}
+
+Words walls_around(const fs::path& bubblewrap, const runner::Toolkit& toolkit,
+                   const std::vector<fs::path>& secret_folders, const std::optional<fs::path>& python) {
+  Words walls{bubblewrap,      "--unshare-all", "--die-with-parent",
+              "--new-session", "--cap-drop",    "ALL",
+              "--clearenv",    "--proc",        "/proc",
+              "--dev",         "/dev",          "--remount-ro",
+              "/dev"};
+  base::append(walls, {"--size", std::to_string(max_files_bytes), "--tmpfs", "/tmp"});
+  if (python) base::append(walls, {"--setenv", "STRIDELAB_PYTHON", *python});
+  const std::set<fs::path> shown = paths_to_show(toolkit, python);
+  for (const fs::path& path : shown) base::append(walls, {"--ro-bind-try", path, path});
   const auto is_shown = [&](const fs::path& folder) {
     return std::ranges::any_of(shown, [&](const fs::path& path) { return runner::is_inside(folder, path); });
   };
-  append(walls, {is_shown(runner::lessons_folder()) ? "--tmpfs" : "--dir", runner::lessons_folder()});
+  base::append(walls, {is_shown(runner::lessons_folder()) ? "--tmpfs" : "--dir", runner::lessons_folder()});
   for (const fs::path& secret : secret_folders) {
     const fs::path folder = fs::weakly_canonical(fs::absolute(secret));
     if (is_shown(folder) && !runner::is_inside(folder, runner::lessons_folder()))
-      append(walls, {"--tmpfs", folder, "--remount-ro", folder});
+      base::append(walls, {"--tmpfs", folder, "--remount-ro", folder});
   }
-  append(walls, {"--setenv", "PATH", base::default_path, "--setenv", "HOME", "/tmp", "--setenv", "STRIDELAB_NVCC",
-                 toolkit.nvcc, "--setenv", "STRIDELAB_CXX", toolkit.host_compiler, "--setenv", "XDG_CACHE_HOME",
-                 fs::path(Sandbox::work_folder) / "cache"});
+  base::append(walls, {"--setenv", "PATH", base::default_path, "--setenv", "HOME", "/tmp", "--setenv", "STRIDELAB_NVCC",
+                       toolkit.nvcc, "--setenv", "STRIDELAB_CXX", toolkit.host_compiler, "--setenv", "XDG_CACHE_HOME",
+                       fs::path(Sandbox::work_folder) / "cache"});
   return walls;
 }
 
@@ -164,15 +122,15 @@ Confined Sandbox::run(const Words& arguments, const fs::path& folder, bool keeps
     options.folder = folder;
     options.environment = {{"XDG_CACHE_HOME", folder / "cache"}};
   } else if (keeps_changes) {
-    append(command, {"--bind", folder, work_folder});
+    base::append(command, {"--bind", folder, work_folder});
   } else {
-    append(command, {"--size", std::to_string(max_files_bytes), "--tmpfs", work_folder});
+    base::append(command, {"--size", std::to_string(max_files_bytes), "--tmpfs", work_folder});
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-      append(command, {"--ro-bind", entry.path(), work_folder / entry.path().filename()});
+      base::append(command, {"--ro-bind", entry.path(), work_folder / entry.path().filename()});
   }
-  if (!walls_.empty()) append(command, {"--remount-ro", "/", "--chdir", work_folder, "--"});
+  if (!walls_.empty()) base::append(command, {"--remount-ro", "/", "--chdir", work_folder, "--"});
   command.push_back(runner::program_file());
-  append(command, arguments);
+  base::append(command, arguments);
   const auto output = base::Descriptor::open(own.path() / "output", O_WRONLY | O_CREAT);
   const auto errors = base::Descriptor::open(own.path() / "errors", O_WRONLY | O_CREAT);
   options.command = std::move(command);
@@ -182,7 +140,7 @@ Confined Sandbox::run(const Words& arguments, const fs::path& folder, bool keeps
   Confined result;
   base::Process process(options);
   for (base::AwakeClock clock; !process.has_ended(); std::this_thread::sleep_for(between_looks)) {
-    const Usage usage = usage_of(process.id());
+    const ProcessUsage usage = usage_of_tree(process.id());
     result.excess = excess_of(usage, clock.seconds());
     if (result.excess.empty() && !stop.stop_requested()) continue;
     for (const pid_t id : usage.processes) kill(id, SIGKILL);

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "base/files.hpp"
 #include "course/manifest/table.hpp"
+#include "runner/compile/sources.hpp"
 
 namespace stridelab::course {
 namespace {
@@ -16,7 +15,7 @@ namespace fs = std::filesystem;
 void copy_headers(const fs::path& from, const fs::path& to) {
   for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
     const fs::path name = entry.path().filename();
-    if (std::set<fs::path>{".h", ".hpp", ".cuh"}.contains(name.extension()) && name.stem() != "solution")
+    if (runner::is_header_extension(name.extension()) && name.stem() != "solution")
       base::write_atomically(to / name, base::read_file(entry));
   }
 }
@@ -28,8 +27,7 @@ void copy_lesson_for_students(const Lesson& lesson, const fs::path& folder) {
     if (fs::exists(file))
       base::write_atomically(folder / file.lexically_relative(lesson.folder), base::read_file(file));
   };
-  for (const fs::path& file : {lesson.source(), lesson.manifest(), lesson.text(), lesson.folder / "timings.toml"})
-    copy(file);
+  for (const fs::path& file : {lesson.source(), lesson.manifest(), lesson.text(), lesson.timings_file()}) copy(file);
   copy_headers(lesson.folder, folder);
   for (const fs::directory_entry& entry : fs::directory_iterator(lesson.folder)) {
     if (entry.path().extension() == ".py" && entry.path().stem() != "solution") copy(entry);

@@ -10,6 +10,7 @@
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 #include "course/error.hpp"
+#include "runner/compile/sources.hpp"
 #include "runner/paths.hpp"
 
 namespace stridelab::course {
@@ -27,9 +28,7 @@ std::string extension_of(const fs::path& file) {
   return extension;
 }
 
-bool is_header(const fs::path& file) {
-  return std::set<std::string>{".cuh", ".h", ".hpp"}.contains(extension_of(file));
-}
+bool is_header(const fs::path& file) { return runner::is_header_extension(extension_of(file)); }
 
 // Course systems and editors add endings such as .txt.
 bool is_attempt(const fs::directory_entry& entry, const std::string& wanted_extension) {
@@ -43,18 +42,22 @@ bool is_attempt(const fs::directory_entry& entry, const std::string& wanted_exte
 }
 
 // Only headers in or under the attempt's folder, and so never another student's answer.
+bool is_own_header(const fs::path& folder, const fs::path& name) {
+  const fs::path file = folder / name;
+  if (!is_header(name) || name.is_absolute() || !runner::is_inside(file.lexically_normal(), folder)) return false;
+  std::error_code missing;
+  const bool exists_behind_no_link = fs::canonical(file, missing) == file;
+  return exists_behind_no_link && fs::file_size(file, missing) <= max_file_bytes;
+}
+
 void add_headers(const fs::path& folder, const fs::path& from, const std::string& text, Submission& submission) {
   for (const std::string_view line : base::split_lines(text)) {
     const std::vector<std::string_view> parts = base::split(line, '"');
     if (parts.size() < 2 || parts[0].find("include") == std::string_view::npos) continue;
-    const fs::path name = (from.parent_path() / parts[1]).lexically_normal(), file = folder / name;
-    std::error_code missing;
-    if (!is_header(name) || name.is_absolute() || !runner::is_inside(file.lexically_normal(), folder) ||
-        fs::canonical(file, missing) != file || fs::file_size(file, missing) > max_file_bytes ||
-        submission.headers.size() == max_headers || submission.headers.contains(name)) {
-      continue;
-    }
-    add_headers(folder, name, submission.headers[name] = base::read_file(file), submission);
+    const fs::path name = (from.parent_path() / parts[1]).lexically_normal();
+    if (submission.headers.size() == max_headers || submission.headers.contains(name)) continue;
+    if (!is_own_header(folder, name)) continue;
+    add_headers(folder, name, submission.headers[name] = base::read_file(folder / name), submission);
   }
 }
 

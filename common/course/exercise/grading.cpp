@@ -190,11 +190,12 @@ class Grader {
   // more cells than it has threads.
   void require_growth(const std::string& size) {
     const std::optional<LaunchedThreads> launched = try_longer(size, long_side_cells);
-    if (!launched || launched->total == 0 || launched->total > smallest_launch_.total) return;
+    const bool grid_is_constant = launched && launched->total != 0 && launched->total <= smallest_launch_.total;
+    if (!grid_is_constant) return;
     const bool is_last = &size == &exercise_.growing_sizes.back();
+    const uint64_t most_cells = is_last ? longest_row_cells : most_rows;
     for (const uint64_t threads : {launched->longest_axis, is_last ? launched->total : 0}) {
-      if (threads >= long_side_cells && threads <= (is_last ? longest_row_cells : most_rows))
-        try_longer(size, threads + 1);
+      if (threads >= long_side_cells && threads <= most_cells) try_longer(size, threads + 1);
     }
   }
 
@@ -228,7 +229,7 @@ class Grader {
 
 Grade grade(const Lesson& lesson, const std::filesystem::path& attempt, const GradeOptions& options,
             const std::stop_token& stop) {
-  if (!lesson.exercise) throw Error(fmt::format("the lesson {} has no exercise", lesson.name));
+  require_exercise(lesson);
   Grade result;
   result.build = build_attempt(*lesson.exercise, attempt, stop);
   switch (result.build.status) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/lists.hpp"
 #include "base/text.hpp"
 #include "course/exercise/shortcuts.hpp"
 
@@ -12,8 +13,6 @@ namespace stridelab::course {
 namespace {
 
 using Faults = std::vector<Fault>;
-
-void append(Faults& faults, const Faults& more) { faults.insert(faults.end(), more.begin(), more.end()); }
 
 Faults findings_of(const model::Results& results) {
   Faults faults;
@@ -66,9 +65,10 @@ Faults check_cells(const Exercise& exercise, const AttemptRun& attempt) {
   };
   Faults faults;
   for (const CellRule& rule : exercise.writes | std::views::filter(applies))
-    append(faults, check_writes(rule, attempt));
+    base::append(faults, check_writes(rule, attempt));
   if (!faults.empty()) return faults;
-  for (const CellRule& rule : exercise.reads | std::views::filter(applies)) append(faults, check_reads(rule, attempt));
+  for (const CellRule& rule : exercise.reads | std::views::filter(applies))
+    base::append(faults, check_reads(rule, attempt));
   return faults;
 }
 

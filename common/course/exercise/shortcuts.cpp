@@ -37,10 +37,13 @@ class AncestryFinder {
       if (!origin.gaps.empty()) return {.has_input = true, .was_changed = true};
       if (origin.call == trace::none || origin.kind == flow::Origin::Kind::memset) continue;
       const trace::Call& call = trace_.calls[origin.call];
-      if (origin.kind == flow::Origin::Kind::host ||
-          (origin.kind == flow::Origin::Kind::copy && is_on_host(call.source))) {
-        (origin.kind == flow::Origin::Kind::host || attempt_.by_attempt(call) ? found.has_upload : found.has_input) =
-            true;
+      const bool is_written_by_host = origin.kind == flow::Origin::Kind::host;
+      const bool is_copied_from_host = origin.kind == flow::Origin::Kind::copy && is_on_host(call.source);
+      if (is_written_by_host || is_copied_from_host) {
+        // What the harness copies to the device is the exercise's input.
+        const bool is_from_attempt = is_written_by_host || attempt_.by_attempt(call);
+        found.has_upload |= is_from_attempt;
+        found.has_input |= !is_from_attempt;
         continue;
       }
       if (origin.store)
@@ -101,11 +104,14 @@ std::optional<Fault> check_device_did_the_work(const Exercise& exercise, const A
     const uint64_t cells = model::cell_count(*array), samples = std::min(cells, sampled_cells);
     uint64_t from_host = 0;
     for (uint64_t sample = 0; sample < samples; ++sample) {
-      const Ancestry ancestry =
-          finder.of({array->array.allocation, model::offset_of_cell(*array, (2 * sample + 1) * cells / (2 * samples))});
-      from_host += ancestry.has_upload && !ancestry.has_input && (has_device_inputs || !ancestry.was_changed) ? 1 : 0;
+      const uint64_t middle_of_share = (2 * sample + 1) * cells / (2 * samples);
+      const Ancestry ancestry = finder.of({array->array.allocation, model::offset_of_cell(*array, middle_of_share)});
+      const bool is_from_uploads_alone = ancestry.has_upload && !ancestry.has_input;
+      // Where the inputs start on the host they have to be uploaded, so only a value that no kernel changed counts.
+      if (is_from_uploads_alone && (has_device_inputs || !ancestry.was_changed)) ++from_host;
     }
-    if (2 * from_host <= samples) continue;
+    const bool most_are_from_host = 2 * from_host > samples;
+    if (!most_are_from_host) continue;
     return Fault{
         "host-did-the-work",
         fmt::format(

@@ -78,6 +78,10 @@ Lesson lesson_named_after(const std::filesystem::path& folder) {
   return lesson;
 }
 
+void require_exercise(const Lesson& lesson) {
+  if (!lesson.exercise) throw Error(fmt::format("the lesson {} has no exercise", lesson.name));
+}
+
 Values parse_settings(const std::vector<std::string>& settings) {
   Values values;
   for (const std::string& setting : settings) {

@@ -161,6 +161,7 @@ struct Lesson {
   [[nodiscard]] std::filesystem::path source() const { return folder / ("lesson" + extension()); }
   [[nodiscard]] std::filesystem::path manifest() const { return folder / "lesson.toml"; }
   [[nodiscard]] std::filesystem::path text() const { return folder / "lesson.md"; }
+  [[nodiscard]] std::filesystem::path timings_file() const { return folder / "timings.toml"; }  // which may be missing
 
   // The default variant for an empty name. Throws Error, listing the variants, for an unknown one.
   [[nodiscard]] const Variant& variant(std::string_view variant_name = {}) const;
@@ -176,6 +177,9 @@ Lesson lesson_named_after(const std::filesystem::path& folder);
 
 // Throws Error with file, line and cause.
 Lesson load_lesson(const std::filesystem::path& folder);
+
+// Throws Error unless it has an exercise.
+void require_exercise(const Lesson& lesson);
 
 // Reads the KEY=VALUE words of --set. Throws Error.
 Values parse_settings(const std::vector<std::string>& settings);

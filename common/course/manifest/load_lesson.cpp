@@ -109,8 +109,7 @@ Lesson load_lesson(const fs::path& folder) {
   read_variants(manifest, lesson, lines);
   lesson.steps = read_steps(manifest, lesson, lines);
   if (const auto table = manifest.table("exercise")) lesson.exercise = read_exercise(*table, lesson);
-  if (const fs::path file = lesson.folder / "timings.toml"; fs::exists(file))
-    lesson.timings = read_timings(file, lesson);
+  if (fs::exists(lesson.timings_file())) lesson.timings = read_timings(lesson.timings_file(), lesson);
   return lesson;
 }
 

@@ -31,11 +31,5 @@ void write_handout(const Catalogue& catalogue, const std::filesystem::path& fold
 // Parts that a site's own pages share. `folder` leads to the handout: it is empty, or ends in a slash.
 std::string handout_page_name(const Catalogue& catalogue, size_t index);
 std::string handout_contents(const Catalogue& catalogue, std::string_view folder);
-std::string source_listing(std::string_view source);
-// Drawn in place, so that a browser asks no server for an icon.
-inline constexpr std::string_view page_icon_tag =
-    "<link rel=\"icon\" href=\"data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'%3E"
-    "%3Cpath d='M0 0h4v4H0zM5 5h4v4H5z' fill='%231F5FCC'/%3E%3Cpath d='M5 0h4v4H5zM0 5h4v4H0z' fill='%2363C9A6'/%3E"
-    "%3C/svg%3E\">";
 
 }  // namespace stridelab::course

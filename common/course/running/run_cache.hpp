@@ -10,8 +10,7 @@ class RunCache {
   RunCache(const Lesson& lesson, trace::Backend backend) : lesson_(lesson), backend_(backend) {}
 
   const VariantRun& get(const VariantRequest& request) {
-    const Variant& variant = lesson_.variant(request.variant);
-    const auto key = std::pair(variant.name, lesson_.values(variant, request.values));
+    const VariantKey key = variant_key(lesson_, request);
     if (!runs_.contains(key)) runs_[key] = run_variant(lesson_, request, {.backend = backend_});
     return runs_[key];
   }
@@ -19,7 +18,7 @@ class RunCache {
  private:
   const Lesson& lesson_;
   trace::Backend backend_;
-  std::map<std::pair<std::string, Values>, VariantRun> runs_;
+  std::map<VariantKey, VariantRun> runs_;
 };
 
 }  // namespace stridelab::course

@@ -43,6 +43,15 @@ VariantRun run_variant(const Lesson& lesson, const VariantRequest& request, runn
   return result;
 }
 
+void require_run(const Lesson& lesson, const VariantRun& made) {
+  if (!made.run) throw Error(fmt::format("the lesson {} does not build:\n{}", lesson.name, made.build.log));
+}
+
+VariantKey variant_key(const Lesson& lesson, const VariantRequest& request) {
+  const Variant& variant = lesson.variant(request.variant);
+  return {variant.name, lesson.values(variant, request.values)};
+}
+
 VariantRequest request_for(const Step& step, Values chosen, const Values& insisted) {
   for (const Values* sizes : {&step.sizes, &insisted}) {
     for (const auto& [name, value] : *sizes) chosen[name] = value;

@@ -31,6 +31,13 @@ std::vector<std::string> program_arguments(const std::string& variant, const Val
 VariantRun run_variant(const Lesson& lesson, const VariantRequest& request, runner::RunOptions options = {},
                        const std::stop_token& stop = {});
 
+// Throws Error, with the compilers' log, if the variant did not build.
+void require_run(const Lesson& lesson, const VariantRun& made);
+
+// The variant's name and every parameter. In one build mode, requests with the same key give the same run.
+using VariantKey = std::pair<std::string, Values>;
+VariantKey variant_key(const Lesson& lesson, const VariantRequest& request);
+
 // The run that a step is about, given the sizes that the learner has chosen.
 // Sizes that are `insisted` on come before the step's own.
 VariantRequest request_for(const Step& step, Values chosen = {}, const Values& insisted = {});
