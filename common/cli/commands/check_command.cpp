@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "cli/interruption.hpp"
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/output/junit.hpp"
 #include "cli/output/presentation.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "cli/interruption.hpp"
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/options/values.hpp"
 #include "course/classroom/class_report.hpp"
@@ -37,8 +38,7 @@ class GradeCommand : public Command {
 
   ExitStatus run() override {
     const course::Lesson lesson = course::load_catalogue(runner::lessons_folder(), course_file_).find(name_);
-    if (!lesson.exercise)
-      throw Failure(ExitStatus::bad_input, fmt::format("the lesson {} has no exercise", lesson.name));
+    course::require_exercise(lesson);
     outputs.prepare(files_of(lesson));
     if (lesson.is_python) runner::install_python();
     if (feedback_.empty()) feedback_ = fs::path(csv_).replace_extension() += "-feedback";

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/output/graphics.hpp"
-#include "cli/python_lessons.hpp"
 #include "runner/compile/python.hpp"
 #include "runner/paths.hpp"
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/output/graphics.hpp"
 #include "cli/output/learn_terminal.hpp"
-#include "cli/python_lessons.hpp"
 #include "runner/compile/python.hpp"
 
 namespace stridelab::cli {
@@ -38,8 +38,7 @@ class LearnCommand : public Command {
   // Returns its name.
   std::string include_lesson(course::Catalogue& catalogue) const {
     const course::Lesson lesson = catalogue.find(name_);
-    if (!lesson.exercise)
-      throw Failure(ExitStatus::bad_input, fmt::format("the lesson {} has no exercise", lesson.name));
+    course::require_exercise(lesson);
     if (lesson.is_python) runner::install_python();
     const auto known = std::ranges::find(catalogue.lessons, lesson.name, &course::Lesson::name);
     (known != catalogue.lessons.end() ? *known : catalogue.lessons.emplace_back()) = lesson;

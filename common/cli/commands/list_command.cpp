@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/output/presentation.hpp"
 

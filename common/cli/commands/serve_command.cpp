@@ -1,9 +1,10 @@
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstdio>
 
 #include "cli/interruption.hpp"
+#include "cli/lessons.hpp"
+#include "cli/modules.hpp"
 #include "cli/options/options.hpp"
 #include "cli/options/values.hpp"
 #include "course/learning/workbook.hpp"
@@ -15,10 +16,8 @@ namespace {
 
 // A module, so that no other command waits for the server to be built or loaded.
 auto* load_server() {
-  void* module = dlopen((runner::library_folder() / "libstridelab_serve.so").c_str(), RTLD_LAZY);
-  void* entry_point = module != nullptr ? dlsym(module, "stridelab_serve") : nullptr;
-  if (entry_point == nullptr)
-    throw Failure(ExitStatus::unsupported, fmt::format("cannot load the server: {}", dlerror()));
+  void* entry_point =
+      load_from_module(runner::library_folder() / "libstridelab_serve.so", "stridelab_serve", "the server");
   return reinterpret_cast<decltype(&serve::stridelab_serve)>(entry_point);
 }
 

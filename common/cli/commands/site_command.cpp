@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "cli/output/graphics.hpp"
-#include "cli/python_lessons.hpp"
 #include "runner/paths.hpp"
 #include "web/site.hpp"
 

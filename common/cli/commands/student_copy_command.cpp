@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/lessons.hpp"
 #include "cli/options/options.hpp"
 #include "course/classroom/student_copy.hpp"
 

@@ -2,10 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
-#include "runner/paths.hpp"
+#include "runner/compile/sources.hpp"
 
 namespace stridelab::cli {
 namespace {
@@ -23,10 +20,9 @@ trace::Backend parse_backend(Text text) {
 Option output_option(std::string name, std::string value_name, std::string help, const FileFormat& format,
                      fs::path& target) {
   const auto read = [&target](Text text) {
-    constexpr std::array source_extensions{".cu", ".cuh", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".py"};
     target = text;
     // Most likely the option's value was forgotten, and it has taken a source file's name.
-    if (std::ranges::count(source_extensions, target.extension()) != 0) {
+    if (runner::is_source_file(target)) {
       throw std::invalid_argument(fmt::format("{} is a source file's name, and would be overwritten", text));
     }
     if (!target.has_filename() || fs::is_directory(target))
@@ -53,22 +49,6 @@ Option shape_option(std::vector<model::ShapeOverride>& shapes) {
 
 Option course_option(std::filesystem::path& course_file) {
   return {"--course", "FILE", "A course file, which picks and orders the lessons", &course_file};
-}
-
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-std::vector<fs::path> files_of(const course::Lesson& lesson) {
-  return {lesson.source(), lesson.manifest(), lesson.text(), lesson.folder / "timings.toml",
-          lesson.folder / "exercise/exercise.md"};
-}
-
-course::Catalogue load_course(const std::filesystem::path& course_file) {
-  course::Catalogue catalogue = course::load_catalogue(runner::lessons_folder(), course_file);
-  for (const std::string& problem : catalogue.problems) say(fmt::format("stridelab: {}\n", problem));
-  return catalogue;
 }
 
 }  // namespace stridelab::cli

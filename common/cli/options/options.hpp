@@ -1,8 +1,8 @@
 // Options that several commands have.
 #pragma once
 
+#include "base/lists.hpp"
 #include "cli/command.hpp"
-#include "course/manifest/catalogue.hpp"
 #include "runner/run.hpp"
 
 namespace stridelab::cli {
@@ -19,13 +19,6 @@ Option backend_option(trace::Backend& backend);
 Option shape_option(std::vector<model::ShapeOverride>& shapes);
 Option course_option(std::filesystem::path& course_file);
 
-// Appends the second to the first.
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
-
-// All that a lesson is made of, so that no output replaces it.
-std::vector<std::filesystem::path> files_of(const course::Lesson& lesson);
-
-// The lessons that course_option() picks. Any that do not load are named on standard error.
-course::Catalogue load_course(const std::filesystem::path& course_file);
+using base::operator+;
 
 }  // namespace stridelab::cli

@@ -15,6 +15,16 @@ namespace {
   throw std::invalid_argument(fmt::format("'{}' is not {}", text, expected));
 }
 
+// Nothing unless it is empty, "B", or a prefix in either case with nothing, "B" or "iB" after it.
+std::optional<double> bytes_of_unit(std::string_view unit) {
+  if (unit.empty() || unit == "B") return 1;
+  constexpr std::string_view prefixes = "KMGT";
+  const size_t prefix = prefixes.find(base::capitalized(unit).front());
+  const std::string_view rest = unit.substr(1);
+  if (prefix == std::string_view::npos || !(rest.empty() || rest == "B" || rest == "iB")) return std::nullopt;
+  return std::ldexp(1.0, 10 * static_cast<int>(prefix + 1));
+}
+
 }  // namespace
 
 uint64_t parse_count(std::string_view text, uint64_t least, uint64_t most) {
@@ -30,15 +40,12 @@ double parse_seconds(std::string_view text) {
 }
 
 uint64_t parse_bytes(std::string_view text) {
-  std::string_view unit = text.substr(std::min(text.find_first_of("KMGTkmgtB"), text.size()));
-  if (const auto number = base::parse_number<double>(text.substr(0, text.size() - unit.size()))) {
-    double bytes = *number;
-    if (const size_t power = unit.empty() ? std::string_view::npos : std::string_view("KMGTkmgt").find(unit.front());
-        power != std::string_view::npos) {
-      bytes = std::ldexp(bytes, 10 * static_cast<int>(power % 4 + 1));
-      unit.remove_prefix(unit.substr(1) == "iB" ? 2 : 1);
-    }
-    if ((unit.empty() || unit == "B") && bytes >= 0 && bytes < 0x1p63) return static_cast<uint64_t>(bytes);
+  const size_t unit_start = std::min(text.find_first_of("KMGTkmgtB"), text.size());
+  const std::optional<double> number = base::parse_number<double>(text.substr(0, unit_start));
+  const std::optional<double> unit_bytes = bytes_of_unit(text.substr(unit_start));
+  if (number && unit_bytes) {
+    const double bytes = *number * *unit_bytes;
+    if (bytes >= 0 && bytes < 0x1p63) return static_cast<uint64_t>(bytes);
   }
   refuse(text, "a size such as 4096, 512M or 2G");
 }

@@ -1,10 +1,10 @@
 #include "cli/output/graphics.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "base/environment.hpp"
 #include "cli/command.hpp"
+#include "cli/modules.hpp"
 #include "cli/window_module/entry_points.hpp"
 #include "runner/paths.hpp"
 #include "web/html_file.hpp"
@@ -22,10 +22,7 @@ const EntryPoints& load() {
                   "this build has no graphics (STRIDELAB_GUI=OFF): save the run with --trace FILE "
                   "and open that with `stridelab view` on another machine");
   }
-  void* module = dlopen(module_file().c_str(), RTLD_LAZY);
-  const void* entry_points = module != nullptr ? dlsym(module, "stridelab_window_entry_points") : nullptr;
-  if (entry_points == nullptr)
-    throw Failure(ExitStatus::unsupported, fmt::format("cannot load the graphics: {}", dlerror()));
+  const void* entry_points = load_from_module(module_file(), "stridelab_window_entry_points", "the graphics");
   return *static_cast<const EntryPoints*>(entry_points);
 }
 

@@ -102,9 +102,11 @@ ExitStatus Presentation::show(const std::shared_ptr<model::Run>& shared_run, con
   // These come first, so that a selection that the run does not have loses neither.
   if (!report_.empty()) base::write_atomically(report_, report::json_report(run));
   if (!trace_.empty()) model::save_run(run, trace_);
+  const bool only_pictures_are_wanted = wants_pictures() && report_.empty();
+  const bool wants_explanation = !view_.selection.empty() && !opens_window() && !only_pictures_are_wanted;
   // A program that ended early may never have made what is selected.
-  const bool is_asked = !view_.selection.empty() && !opens_window() && (!report_.empty() || !wants_pictures());
-  if (is_asked && !(run.trace.stop && run.trace.launches.empty())) {
+  const bool stopped_before_any_launch = run.trace.stop && run.trace.launches.empty();
+  if (wants_explanation && !stopped_before_any_launch) {
     const Explanation explanation = explain_selection(shared_run, view_);
     if (!explanation.text.empty()) say('\n' + explanation.text);
     if (!report_.empty()) base::write_atomically(report_, report::json_report(run, &explanation.json));
