@@ -13,6 +13,14 @@ constexpr float wide_em = 100;  // from this width on, the list of lessons can s
 
 float gap() { return em(0.5F); }
 
+// Type grows more slowly than the window up to 1920 x 1080, so that more fits, and in step with it beyond, where the
+// screen is denser rather than larger.
+float reading_em_pixels(float scale) {
+  constexpr float full_hd_scale = 1.5F;  // of a 1280 x 720 window
+  if (scale <= 1) return 16 * scale;
+  return scale <= full_hd_scale ? 16 + 6 * (scale - 1) : 19 * scale / full_hd_scale;
+}
+
 // Dragging the gap between two panels changes `adjustment_em`.
 void drag_gap(const Rect& area, std::string_view id, bool sideways, float& adjustment_em) {
   const Pointer pointer = pointer_in(area, id);
@@ -46,17 +54,11 @@ std::string Screen::program_on_screen() const {
              : "";
 }
 
-// Type grows more slowly than the window up to 1920 x 1080, so that more fits, and in step with it beyond, where the
-// screen is denser rather than larger.
 float Screen::em_pixels() const {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const ImVec2 usual = is_embedded() ? ImVec2{800, 600} : is_upright() ? ImVec2{860, 1100} : ImVec2{1280, 720};
   const float scale = std::min(size.x / usual.x, size.y / usual.y) / platform_.density();
-  const float pixels = display_.arrays_only ? 20 * scale
-                       : display_.presenter ? 20 * scale
-                       : scale <= 1         ? 16 * scale
-                       : scale <= 1.5F      ? 16 + 6 * (scale - 1)
-                                            : 19 * scale / 1.5F;
+  const float pixels = display_.arrays_only || display_.presenter ? 20 * scale : reading_em_pixels(scale);
   // A page cannot ask for a larger window, as the desktop's does.
   const float least = display_.arrays_only ? 14 : display_.page ? 13 : 10;
   return std::round(std::max(pixels, least) * display_.text_zoom * platform_.density());
@@ -98,7 +100,7 @@ void Screen::draw_panels(Rect area) {
   const bool picture_only = display_.arrays_only || is_embedded();
   if (!picture_only) area.cut_top(draw_top_bar(area, workspace_, display_));
   area = area.inset(0, gap());
-  const bool with_controls = !display_.presenter && !display_.arrays_only;
+  const bool with_controls = has_controls();
   const float under_track = with_controls ? control_height() : display_.presenter ? -em(0.45F) : em(1);
   draw_timeline(area.cut_bottom(em(1.25F) + track_height(workspace_.stage()) + under_track, gap()), workspace_.stage(),
                 with_controls);
@@ -144,7 +146,7 @@ void Screen::draw_left_column(Rect area) {
 
 void Screen::draw_right_column(Rect area) {
   Stage& stage = workspace_.stage();
-  const bool with_controls = !display_.presenter && !display_.arrays_only;
+  const bool with_controls = has_controls();
   if (with_controls || (!display_.arrays_only && step_has_controls(workspace_))) {
     // Its height is known only once it is drawn, so its background goes on a layer beneath.
     canvas().ChannelsSplit(2);

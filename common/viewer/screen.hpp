@@ -29,6 +29,7 @@ class Screen {
   [[nodiscard]] bool has_source_strip() const;
   [[nodiscard]] bool is_upright() const;
   [[nodiscard]] bool is_embedded() const { return display_.page && display_.page->beside_editor; }
+  [[nodiscard]] bool has_controls() const { return !display_.presenter && !display_.arrays_only; }
   [[nodiscard]] float em_pixels() const;
   void draw_panels(Rect area);
   void draw_upright(Rect area);

@@ -22,7 +22,8 @@ LessonWorkspace::LessonWorkspace(LessonSubject subject, std::optional<size_t> st
   if (compare && mistake() == nullptr)
     throw OptionError(fmt::format("--compare: {} has no mistake to compare", lesson_.name));
 
-  if (!lesson_.steps.empty() && (step || (request_.variant.empty() && !subject.run && !compare))) {
+  const bool asks_for_nothing = request_.variant.empty() && !subject.run && !compare;
+  if (!lesson_.steps.empty() && (step || asks_for_nothing)) {
     go_to_step(step.value_or(0), step ? chosen_ : course::Values());
     if (compare) set_comparing(true);
     return;
@@ -112,7 +113,9 @@ void LessonWorkspace::choose_variant(const std::string& name) {
 
 void LessonWorkspace::set_comparing(bool compare) {
   compare_ = compare;
-  load(background_.busy() ? arrival_ : compare && mistake() != &variant() ? Arrival::overview : Arrival::same_place);
+  if (background_.busy()) return load(arrival_);
+  const bool adds_the_mistake = compare && mistake() != &variant();
+  load(adds_the_mistake ? Arrival::overview : Arrival::same_place);
 }
 
 course::Values LessonWorkspace::values() const {

@@ -27,20 +27,27 @@ Tab tab_for(course::View view) {
   }
 }
 
-bool is_about_a_request(const replay::Cursor& cursor) {
-  if (!cursor.finding()) return false;
-  const model::FindingKind kind = cursor.recording().findings()[*cursor.finding()].kind;
-  return kind == model::FindingKind::uncoalesced || kind == model::FindingKind::bank_conflict;
+// The tab that tells most about where a run opens.
+Tab opening_tab(const replay::Cursor& cursor) {
+  if (cursor.finding()) {
+    using Kind = model::FindingKind;
+    const Kind kind = cursor.recording().findings()[*cursor.finding()].kind;
+    if (kind == Kind::uncoalesced || kind == Kind::bank_conflict) return Tab::sectors;
+    if (kind == Kind::wrong_value || kind == Kind::unused_input) return Tab::why;
+  }
+  const bool is_timed = cursor.launch() != nullptr && cursor.launch()->detail().end.timing;
+  return is_timed ? Tab::costs : Tab::explain;
 }
 
-bool is_about_values(const replay::Cursor& cursor) {
-  if (!cursor.finding()) return false;
-  const model::FindingKind kind = cursor.recording().findings()[*cursor.finding()].kind;
-  return kind == model::FindingKind::wrong_value || kind == model::FindingKind::unused_input;
-}
-
-bool is_timed(const replay::Cursor& cursor) {
-  return cursor.launch() != nullptr && cursor.launch()->detail().end.timing;
+void add_evidence_arrays(const Evidence& known, const replay::Cursor& shown, std::vector<ArrayId>& arrays) {
+  const auto add_arrays_of = [&](const std::vector<flow::Cell>& cells) {
+    for (const flow::Cell& cell : cells) {
+      if (std::ranges::count(arrays, cell.array) == 0 && shown.exists(cell.array)) arrays.push_back(cell.array);
+    }
+  };
+  add_arrays_of(known.sources);
+  if (known.expected_sources) add_arrays_of(*known.expected_sources);
+  if (!known.origin.store) add_arrays_of(known.reached);
 }
 
 ColorBy color_for(course::Colouring colouring) {
@@ -73,9 +80,7 @@ void Stage::show(std::vector<Side> sides, bool keep_place) {
     replay::follow(cursor(), sides.front().cursor);
   } else {
     sides.front().cursor.show_overview();
-    if (tab == Tab::explain && is_about_a_request(sides.front().cursor)) tab = Tab::sectors;
-    if (tab == Tab::explain && is_about_values(sides.front().cursor)) tab = Tab::why;
-    if (tab == Tab::explain && is_timed(sides.front().cursor)) tab = Tab::costs;
+    if (tab == Tab::explain) tab = opening_tab(sides.front().cursor);
     visibility_.clear();
     emphases.lines.clear();
     emphases.arrays.clear();
@@ -284,17 +289,7 @@ std::vector<ArrayId> Stage::visible_arrays(size_t side) const {
     for (const ArrayId array : arrays) cells += model::cell_count(shown.recording().shape(array));
     if (cells > max_cells_in_a_quiz) arrays = {quiz_->array};
   }
-  if (tab == Tab::why && !is_narrowed) {
-    const Evidence& known = evidence(side);
-    const auto add_arrays_of = [&](const std::vector<flow::Cell>& cells) {
-      for (const flow::Cell& cell : cells) {
-        if (std::ranges::count(arrays, cell.array) == 0 && shown.exists(cell.array)) arrays.push_back(cell.array);
-      }
-    };
-    add_arrays_of(known.sources);
-    if (known.expected_sources) add_arrays_of(*known.expected_sources);
-    if (!known.origin.store) add_arrays_of(known.reached);
-  }
+  if (tab == Tab::why && !is_narrowed) add_evidence_arrays(evidence(side), shown, arrays);
   for (const auto& [name, visible] : visibility_) {
     const auto named = [&](ArrayId array) { return shown.recording().shape(array).name == name; };
     if (!visible) {

@@ -61,12 +61,10 @@ std::string transfer_line(const ArrayView& view) {
 
 bool is_guess(const ArrayView& view) { return view.image() ? view.image()->guessed : view.painter().shape().guessed; }
 
-bool has_slices(const ArrayView& view) { return view.painter().shape().rank == 3 && !view.image(); }
-
 float name_row_width(const ArrayView& view) {
   const model::ArrayShape& shape = view.painter().shape();
   return text_width(shape.name, {Face::code_bold, 1.05F}) + em(1.7F) + text_width("managed", tiny_font) +
-         (is_guess(view) ? em(4.2F) : 0) + (has_slices(view) ? em(4.8F) : 0);
+         (is_guess(view) ? em(4.2F) : 0) + (view.has_slices() ? em(4.8F) : 0);
 }
 
 // The subtitle shares the name's row where there is room.
@@ -83,6 +81,17 @@ float note_height(const ArrayView& view) { return view.beyond_note().empty() ? 0
 float heading_width(const ArrayView& view) {
   return std::max({name_row_width(view), text_width(subtitle(view), small_font),
                    text_width(transfer_line(view), small_font), text_width(view.beyond_note(), tiny_font)});
+}
+
+// From the source of a copy to its destination, if the two stand side by side.
+void draw_copy_arrow(const ArrayView& left_view, const Rect& left, const ArrayView& right_view, const Rect& right) {
+  const auto &left_end = left_view.painter().transfer(), &right_end = right_view.painter().transfer();
+  if (!left_end || !right_end || left_end->is_source == right_end->is_source || right.left <= left.right) return;
+  const bool points_right = left_end->is_source;
+  const float y = std::round((std::max(left.top, right.top) + em(3.5F) + std::min(left.bottom, right.bottom)) / 2);
+  fill({left.right + em(0.3F), y - hairline(), right.left - em(0.3F), y + hairline()}, palette().ink);
+  arrow_head({points_right ? right.left - em(0.1F) : left.right + em(0.1F), y}, {points_right ? 1.F : -1.F, 0},
+             palette().ink);
 }
 
 // Takes the room for a side's title and differing lines from the area.
@@ -198,15 +207,8 @@ void ArraysPanel::draw_side(const Rect& area, size_t side, float max_cell_size, 
     draw_item((zoomed ? packing.rooms : packing.places)[index], side, items[index], cell_size);
     ImGui::PopID();
   }
-  if (items.size() != 2 || zoomed) return;
-  const auto &left = items[0].view->painter().transfer(), &right = items[1].view->painter().transfer();
-  if (!left || !right || left->is_source == right->is_source) return;
-  const Rect &from = packing.places[0], &to = packing.places[1];
-  if (to.left <= from.right) return;
-  const float y = std::round((std::max(from.top, to.top) + em(3.5F) + std::min(from.bottom, to.bottom)) / 2);
-  fill({from.right + em(0.3F), y - hairline(), to.left - em(0.3F), y + hairline()}, palette().ink);
-  arrow_head({left->is_source ? to.left - em(0.1F) : from.right + em(0.1F), y}, {left->is_source ? 1.F : -1.F, 0},
-             palette().ink);
+  if (items.size() == 2 && !zoomed)
+    draw_copy_arrow(*items[0].view, packing.places[0], *items[1].view, packing.places[1]);
 }
 
 void ArraysPanel::draw_item(Rect area, size_t side, const Item& item, float cell_size) {
@@ -241,7 +243,7 @@ void ArraysPanel::draw_heading(Rect area, size_t side, const Item& item) {
                                              : base::capitalized(shape.evidence) +
                                                    (shape.evidence.empty() ? "" : ". ") + "Click to change the shape.";
   bool edit = is_guess(*item.view) && is_clicked(add_badge(row, "a guess", colors.warning), "guess " + shape.name, tip);
-  if (has_slices(*item.view)) {
+  if (item.view->has_slices()) {
     const std::string text = fmt::format("by {} ▾", item.view->grid().pages.name);
     if (is_clicked(add_badge(row, text, colors.accent), "slice " + shape.name, "Cut along another axis")) {
       item.camera->sliced_along = static_cast<Dimension>((static_cast<int>(item.camera->sliced_along) + 1) % 3);

@@ -70,16 +70,18 @@ bool draw_notice(Rect& area, const Notice& notice, float max_lines, float scale)
       notice.text;
   const float line = paragraph_height("x", em(5), font),
               needed = paragraph_height(text, area.width() - 2 * em(0.85F), font);
+  const bool is_cut = needed > line * max_lines;
   const Rect box = area.cut_top(std::min(needed, line * max_lines) + em(0.7F), em(0.4F));
   fill(box, tint(notice.color, is_dark_theme() ? 0.16F : 0.1F), em(0.4F));
   fill({box.left, box.top, box.left + em(0.25F), box.bottom}, notice.color, em(0.1F));
   const Pointer pointer = pointer_in(box, notice.finding ? "finding banner" : notice.heading);
-  if (pointer.hovered && needed > line * max_lines) tooltip(notice.text);
+  if (pointer.hovered && is_cut) tooltip(notice.text);
 
   const Rect inside = box.inset(em(0.85F), em(0.35F));
-  if (needed > line * max_lines) landmark("cut " + notice.text, box);
-  if (needed > line * max_lines)
+  if (is_cut) {
+    landmark("cut " + notice.text, box);
     text_at({inside.right + em(0.05F), inside.bottom - em(1.1F)}, "…", notice.color, small_font);
+  }
   const ClipTo clip({inside.left, inside.top, box.right, inside.bottom + hairline()});
   paragraph(inside, notice.heading, notice.color, heading);
   paragraph(inside, text, palette().ink, font);
@@ -104,12 +106,10 @@ float draw_banner(const Rect& area, Workspace& workspace, const Display& display
   }
   const bool crowded = area.height() < em(36);
   const float max_lines = crowded && notices[0] && notices[1] ? 3 : 6;
+  const float scale = display.presenter ? 0.75F : crowded ? 0.86F : 0.93F;
   Rect rest = area;
   for (const std::optional<Notice>& notice : notices) {
-    const bool clicked = notice && draw_notice(rest, *notice, max_lines,
-                                               display.presenter ? 0.75F
-                                               : crowded         ? 0.86F
-                                                                 : 0.93F);
+    const bool clicked = notice && draw_notice(rest, *notice, max_lines, scale);
     if (!clicked || !notice->finding) continue;
     stage.take_lead(0);
     stage.show_finding(*notice->finding);

@@ -161,9 +161,8 @@ void draw_banks(Rect area, const replay::Cursor& cursor, const replay::Access& a
   }
   const auto label_step = static_cast<uint32_t>(std::ceil(em(0.9F) / std::max(height, 1.0F)));
   for (uint32_t wavefront = 0; wavefront < use.wavefronts; wavefront += label_step) {
-    const uint32_t labelled = wavefront + 2 * label_step > use.wavefronts && wavefront + label_step >= use.wavefronts
-                                  ? use.wavefronts - 1
-                                  : wavefront;
+    const bool is_last_label = wavefront + label_step >= use.wavefronts;
+    const uint32_t labelled = is_last_label ? use.wavefronts - 1 : wavefront;
     label({gutter.left, box(0, labelled).top, gutter.right, box(0, labelled).bottom},
           fmt::format("wavefront {}", labelled + 1), colors.muted, tiny_font, Align::right);
   }

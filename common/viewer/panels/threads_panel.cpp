@@ -70,6 +70,13 @@ Arrangement arrange(const trace::Launch& launch, ImVec2 room) {
   return best.thread_size >= em(0.42F) ? best : Arrangement{};
 }
 
+// A 2D or 3D grid keeps its own rows. A 1D grid wraps at a power of two that gives it about the shape of the map.
+uint64_t blocks_per_map_row(const Dim3& grid, const Rect& map) {
+  if (grid.count() != grid.x) return grid.x;
+  const auto filling = static_cast<uint64_t>(std::sqrt(grid.x * map.width() / map.height()));
+  return std::min<uint64_t>(grid.x, std::bit_ceil(filling + 1));
+}
+
 bool has_started(const replay::Cursor& cursor, const replay::BlockUse* block) {
   return block != nullptr && block->begin < cursor.events_done();
 }
@@ -220,11 +227,7 @@ void ThreadsPanel::draw_map(const Rect& area, Stage& stage) const {
   Rect map = area;
   label(map.cut_top(label_height()), "all blocks", palette().muted, tiny_font);
   if (map.empty()) return;
-  const uint64_t across =
-      grid.count() != grid.x
-          ? grid.x
-          : std::min<uint64_t>(
-                grid.x, std::bit_ceil(static_cast<uint64_t>(std::sqrt(grid.x * map.width() / map.height())) + 1));
+  const uint64_t across = blocks_per_map_row(grid, map);
   const uint64_t down = base::divide_up(grid.count(), across);
   // One square stands for several blocks when there are more blocks than pixels.
   const float size =

@@ -33,6 +33,18 @@ std::string word_for(const trace::Call& call, const std::string& name) {
   }
 }
 
+// Ever shorter ones are tried. The last may still be too wide.
+std::string name_that_fits(const trace::Call& call, const replay::Recording& recording, float width) {
+  std::string name = replay::call_title(call);
+  if (text_width(name, small_font) > width)
+    name = call.function.starts_with("cuda") ? call.function.substr(4) : call.function;
+  if (call.kind == trace::CallKind::synchronize && text_width(name, tiny_font) > width) name = "Sync";
+  if (call.kind == trace::CallKind::ordering && text_width(name, tiny_font) > width)
+    name = call.runs_host_code ? "Callback" : waits_for_another_stream(call, recording) ? "Wait" : "Event";
+  if (is_python(call.api) && text_width(name, tiny_font) > width) name = word_for(call, name);
+  return name;
+}
+
 void draw_span(const Rect& box, const replay::Span& span, const replay::Cursor& cursor, float playhead) {
   const Palette& colors = palette();
   const trace::Call& call = cursor.recording().call(span.call);
@@ -48,13 +60,7 @@ void draw_span(const Rect& box, const replay::Span& span, const replay::Cursor& 
         box.bottom},
        tint(base, current ? 0.34F : 0.22F), em(0.25F));
   const Rect inside = box.inset(em(0.15F), 0);
-  std::string name = replay::call_title(call);
-  if (text_width(name, small_font) > inside.width())
-    name = call.function.starts_with("cuda") ? call.function.substr(4) : call.function;
-  if (call.kind == trace::CallKind::synchronize && text_width(name, tiny_font) > inside.width()) name = "Sync";
-  if (call.kind == trace::CallKind::ordering && text_width(name, tiny_font) > inside.width())
-    name = call.runs_host_code ? "Callback" : waits_for_another_stream(call, cursor.recording()) ? "Wait" : "Event";
-  if (is_python(call.api) && text_width(name, tiny_font) > inside.width()) name = word_for(call, name);
+  const std::string name = name_that_fits(call, cursor.recording(), inside.width());
   const Font font = text_width(name, small_font) > inside.width() ? tiny_font : small_font;
   if (text_width(name, font) <= inside.width() * 1.1F)
     label(inside, name, call.succeeded() ? colors.ink : colors.error, font, Align::centre);

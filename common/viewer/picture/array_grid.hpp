@@ -18,6 +18,7 @@ struct GridAxis {
   double fold_cells = 0;
   std::vector<int64_t> before, after;  // indices outside the array, ascending
 
+  [[nodiscard]] bool has(int64_t index) const { return index >= 0 && index < extent; }  // in the array itself
   [[nodiscard]] int64_t places() const { return std::ssize(before) + open + std::ssize(after); }
   [[nodiscard]] int64_t index_of(int64_t place) const;
   [[nodiscard]] std::optional<int64_t> place_of(int64_t index) const;  // nothing in the fold

@@ -1,4 +1,4 @@
-// Geometry and input of an ArrayView; array_view_drawing.cpp draws it.
+// Geometry and input of an ArrayView; array_view_drawing.cpp and array_view_labels.cpp draw it.
 #include "viewer/picture/array_view.hpp"
 
 #include <fmt/format.h>
@@ -87,14 +87,13 @@ ArrayView::Metrics ArrayView::metrics_at(double cell_height, float max_width, in
   metrics.page_width = metrics.cell_width * grid.across.length();
   metrics.page_height = metrics.cell_height * grid.down.length();
 
-  const bool paged = painter_->shape().rank == 3 && !image_;
   const int64_t pages = grid.pages.places();
   const bool labelled = pages <= 8 || metrics.page_width >= em(3);
   const int64_t last_row =
       grid.down.index_of(grid.down.places() - 1) * (grid.down.name.empty() ? grid.across.extent : 1);
   const bool has_row_labels = labelled && (!grid.down.name.empty() || grid.down.places() > 1);
   if (has_row_labels) metrics.gutter = text_width(fmt::format("{} {}", grid.down.name, last_row), tiny_font) + em(0.6F);
-  if (labelled) metrics.header = em(paged ? 2.1F : 1.1F);
+  if (labelled) metrics.header = em(has_slices() ? 2.1F : 1.1F);
   metrics.gap = labelled ? em(0.7F) : 2 * hairline();
 
   if (pages_per_row == 0) {
@@ -132,6 +131,16 @@ Rect ArrayView::rect_in(const Page& page, double x, double y, double width, doub
   return {at_x(x), at_y(y), at_x(x + width), at_y(y + height)};
 }
 
+std::pair<int64_t, int64_t> ArrayView::rows_in_view(const Page& page) const {
+  return grid_->down.places_between((area_.top - page.top) / metrics_.cell_height,
+                                    (area_.bottom - page.top) / metrics_.cell_height);
+}
+
+std::pair<int64_t, int64_t> ArrayView::columns_in_view(const Page& page) const {
+  return grid_->across.places_between((area_.left - page.left) / metrics_.cell_width,
+                                      (area_.right - page.left) / metrics_.cell_width);
+}
+
 std::optional<GridSpot> ArrayView::spot_of(int64_t offset_bytes) const {
   return grid_->spot_of(image_ ? image_->pixel_of(offset_bytes) : offset_bytes);
 }
@@ -142,6 +151,13 @@ std::optional<Rect> ArrayView::whole_rect_of(int64_t offset_bytes) const {
   const auto [x, width] = *grid_->across.span_of(spot->across);
   const auto [y, height] = *grid_->down.span_of(spot->down);
   return rect_in(page_at(*grid_->pages.place_of(spot->page)), x, y, width, height);
+}
+
+std::optional<Rect> ArrayView::frame_around(int64_t first_byte, int64_t last_byte) const {
+  const auto first = grid_->spot_of(first_byte), last = grid_->spot_of(last_byte);
+  if (!first || !last || first->page != last->page || last->across < first->across) return std::nullopt;
+  const Rect from = *whole_rect_of(first_byte), to = *whole_rect_of(last_byte);
+  return Rect{from.left - hairline(), from.top - hairline(), to.right, to.bottom};
 }
 
 std::optional<Rect> ArrayView::rect_of(int64_t offset_bytes) const {

@@ -26,6 +26,7 @@ class ArrayView {
   [[nodiscard]] double longest_side_cells() const;
   [[nodiscard]] const CellPainter& painter() const { return *painter_; }
   [[nodiscard]] const ArrayGrid& grid() const { return *grid_; }
+  [[nodiscard]] bool has_slices() const { return painter_->shape().rank == 3 && !image_; }
   // Nothing unless it is shown as an image. Its grid is then one of pixels.
   [[nodiscard]] const std::optional<replay::ImageLayout>& image() const { return image_; }
   // Says how much of what was touched outside the array has no place in the picture; otherwise empty.
@@ -63,6 +64,11 @@ class ArrayView {
   [[nodiscard]] Page page_at(int64_t place) const;
   [[nodiscard]] Rect rect_in(const Page& page, double x, double y, double width, double height) const;
   [[nodiscard]] std::optional<Rect> whole_rect_of(int64_t offset_bytes) const;
+  // Around the cells from one byte to another. Nothing unless those are the corners of a rectangle on one page.
+  [[nodiscard]] std::optional<Rect> frame_around(int64_t first_byte, int64_t last_byte) const;
+  // The places of a page that are in view, as for GridAxis::places_between().
+  [[nodiscard]] std::pair<int64_t, int64_t> rows_in_view(const Page& page) const;
+  [[nodiscard]] std::pair<int64_t, int64_t> columns_in_view(const Page& page) const;
   [[nodiscard]] std::optional<GridSpot> spot_of(int64_t offset_bytes) const;
   [[nodiscard]] std::optional<GridSpot> spot_at(ImVec2 point) const;
   // Outlines and describes the cell under the pointer, and returns it.

@@ -1,52 +1,17 @@
+// The cells of an ArrayView, and the markers and frames over them.
 #include <fmt/format.h>
 
 #include <utility>
 
-#include "base/quantities.hpp"
 #include "base/rounding.hpp"
 #include "viewer/picture/array_view.hpp"
 #include "viewer/picture/marks.hpp"
-#include "viewer/widgets/controls.hpp"
 #include "viewer/widgets/landmarks.hpp"
-#include "wording/describe.hpp"
 
 namespace stridelab::viewer {
 namespace {
 
 using model::Region;
-
-// Every how many indices a label fits: 1, 2, 4, 8...
-int64_t label_step(double room_pixels, double cell_pixels) {
-  return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::ceil(room_pixels / cell_pixels))));
-}
-
-// Calls visit(place, index) for those of the places that get a label, which all outside the array do if they fit.
-template <class Visit>
-void for_labelled(const GridAxis& axis, std::pair<int64_t, int64_t> places, int64_t step, Visit&& visit) {
-  for (int64_t place = places.first; place < places.second;) {
-    const int64_t index = axis.index_of(place);
-    const bool inside = index >= 0 && index < axis.open;
-    if (inside ? index % step == 0 && index < axis.extent : step == 1) visit(place, index);
-    place += inside ? std::min(step - index % step, axis.open - index) : 1;
-  }
-}
-
-std::string label_of(const std::vector<std::string>* names, int64_t index, const std::string& otherwise) {
-  return names != nullptr && index >= 0 && index < std::ssize(*names) ? (*names)[index] : otherwise;
-}
-
-// A line with a tick at each end, and its text beside it.
-void draw_dimension(const Rect& along, const std::string& text, Color color) {
-  const float y = along.centre().y;
-  fill({along.left, y, along.right, y + hairline()}, color);
-  for (const float x : {along.left, along.right - hairline()})
-    fill({x, y - em(0.2F), x + hairline(), y + em(0.25F)}, color);
-  const float width = text_width(text, tiny_font) + em(0.5F);
-  const float left = width + em(0.5F) < along.width() ? along.centre().x - width / 2 : along.right + em(0.1F);
-  const Rect box{left, along.top, left + width, along.bottom};
-  fill(box, palette().card);
-  label(box, text, color, tiny_font, Align::centre);
-}
 
 // How many cells a stretch of a fold stands for.
 void draw_count(const Rect& stretch, float fold_right, int64_t count) {
@@ -72,7 +37,7 @@ void ArrayView::draw_page(const Page& page) {
   const Rect padded =
       rect_in(page, across.origin(), down.origin(), static_cast<double>(across.open) + across.fold_cells,
               static_cast<double>(down.open) + down.fold_cells);
-  if (page_index >= 0 && page_index < grid.pages.extent) {
+  if (grid.pages.has(page_index)) {
     for (const Rect& padding : {Rect{cells.right, cells.top, padded.right, cells.bottom},
                                 Rect{cells.left, cells.bottom, cells.right, padded.bottom}}) {
       if (padding.empty()) continue;
@@ -92,10 +57,7 @@ void ArrayView::draw_page(const Page& page) {
 
 void ArrayView::draw_cells(const Page& page) {
   const ArrayGrid& grid = *grid_;
-  const auto rows = grid.down.places_between((area_.top - page.top) / metrics_.cell_height,
-                                             (area_.bottom - page.top) / metrics_.cell_height);
-  const auto cols = grid.across.places_between((area_.left - page.left) / metrics_.cell_width,
-                                               (area_.right - page.left) / metrics_.cell_width);
+  const auto rows = rows_in_view(page), cols = columns_in_view(page);
   const float gap = image_ ? 0 : metrics_.cell_height >= em(1.5F) ? 2 * hairline() : 1;
   for (int64_t row = rows.first; row < rows.second; ++row) {
     for (int64_t col = cols.first; col < cols.second; ++col) {
@@ -116,10 +78,7 @@ void ArrayView::draw_fold(const Page& page, bool along_rows) {
   const ArrayGrid& grid = *grid_;
   const GridAxis& folding = along_rows ? grid.across : grid.down;
   const GridAxis& lines = along_rows ? grid.down : grid.across;
-  const auto seen = along_rows ? lines.places_between((area_.top - page.top) / metrics_.cell_height,
-                                                      (area_.bottom - page.top) / metrics_.cell_height)
-                               : lines.places_between((area_.left - page.left) / metrics_.cell_width,
-                                                      (area_.right - page.left) / metrics_.cell_width);
+  const auto seen = along_rows ? rows_in_view(page) : columns_in_view(page);
   const int64_t step = base::divide_up(folding.folded, max_samples);
   for (int64_t line = seen.first; line < seen.second; ++line) {
     int64_t strays = 0;
@@ -189,12 +148,12 @@ void ArrayView::draw_transfer_frame() const {
   for (uint64_t slice = 0; slice < std::min<uint64_t>(extent.depth_slices, 256); ++slice) {
     const int64_t last_byte =
         side.row_start(slice, extent.height_rows - 1) + static_cast<int64_t>(extent.width_bytes) - 1;
-    const auto first = grid_->spot_of(side.row_start(slice, 0)), last = grid_->spot_of(last_byte);
-    if (!first || !last || first->page != last->page || last->across < first->across) continue;
-    const Rect start = *whole_rect_of(side.row_start(slice, 0)), end = *whole_rect_of(last_byte);
+    std::optional<Rect> frame = frame_around(side.row_start(slice, 0), last_byte);
+    if (!frame) continue;
+    // A row may end inside its last cell.
     const float share = static_cast<float>(model::position_of(shape, last_byte).byte + 1) / shape.element.element_bytes;
-    outline({start.left - hairline(), start.top - hairline(), std::round(end.part(0, share).right), end.bottom},
-            palette().ink);
+    frame->right = std::round(whole_rect_of(last_byte)->part(0, share).right);
+    outline(*frame, palette().ink);
   }
 }
 
@@ -219,74 +178,8 @@ void ArrayView::draw_view_frames(const trace::View& view) const {
     for (size_t i = 0, count = starts.size(); i < count * (extent - 1); ++i) starts.push_back(starts[i] + stride_bytes);
   }
   for (const int64_t start : starts) {
-    const auto first = grid_->spot_of(corner + start), last = grid_->spot_of(corner + start + diagonal_bytes);
-    if (!first || !last || first->page != last->page || last->across < first->across) continue;
-    const Rect from = *whole_rect_of(corner + start), to = *whole_rect_of(corner + start + diagonal_bytes);
-    outline({from.left - hairline(), from.top - hairline(), to.right, to.bottom}, palette().accent, 3 * hairline());
-  }
-}
-
-// Labels stay at the edge of the view when their page has scrolled past it.
-void ArrayView::draw_row_labels(const Page& page) const {
-  const GridAxis& axis = grid_->down;
-  const std::vector<std::string>* names = painter_->labels() != nullptr ? &painter_->labels()->rows : nullptr;
-  const float left = std::max(static_cast<float>(page.left) - metrics_.gutter, area_.left);
-  const float top = std::max(static_cast<float>(page.top), area_.top + metrics_.header);
-  const Rect gutter{left, top, left + metrics_.gutter - em(0.35F),
-                    static_cast<float>(std::min<double>(page.top + metrics_.page_height, area_.bottom))};
-  if (left > page.left - metrics_.gutter)
-    fill({left - em(), area_.top - em(), left + metrics_.gutter, gutter.bottom + em()}, palette().card);
-  const auto seen =
-      axis.places_between((top - page.top) / metrics_.cell_height, (gutter.bottom - page.top) / metrics_.cell_height);
-  for_labelled(axis, seen, label_step(em(detailed() ? 0.8F : 2), metrics_.cell_height),
-               [&](int64_t place, int64_t index) {
-                 const Rect row = rect_in(page, 0, axis.start_of(place), 0, 1);
-                 if (row.centre().y < top - 1 || row.centre().y > area_.bottom - em(0.3F)) return;
-                 const std::string text = axis.name.empty() ? fmt::format("{}", index * grid_->across.extent)
-                                                            : fmt::format("{} {}", axis.name, index);
-                 const Color color = index >= 0 && index < axis.extent ? palette().muted : palette().error;
-                 const float y = std::max(row.centre().y, top + em(0.3F));
-                 label({gutter.left - em(0.3F), y, gutter.right, y}, label_of(names, index, text), color, tiny_font,
-                       Align::right);
-               });
-}
-
-void ArrayView::draw_column_labels(const Page& page) const {
-  const GridAxis& axis = grid_->across;
-  const std::vector<std::string>* names = painter_->labels() != nullptr ? &painter_->labels()->cols : nullptr;
-  const float top = static_cast<float>(std::min(std::max<double>(page.top - metrics_.header, area_.top),
-                                                page.top + metrics_.page_height - metrics_.header));
-  const Rect whole = rect_in(page, 0, 0, axis.length(), 0);
-  Rect header{std::max(whole.left, area_.left + metrics_.gutter), top, std::min(whole.right, area_.right),
-              top + metrics_.header};
-  if (top > page.top - metrics_.header)
-    fill({header.left, top - 2 * hairline(), header.right + em(0.3F), header.bottom}, palette().card);
-  if (painter_->shape().rank == 3 && !image_) {
-    const int64_t index = grid_->pages.index_of(page.place);
-    const bool inside = index >= 0 && index < grid_->pages.extent;
-    label(header.cut_top(em(1)).inset(-em(0.3F), 0), fmt::format("{} {}", grid_->pages.name, index),
-          inside ? palette().ink : palette().error, small_font, Align::centre);
-  }
-  if (page.place % metrics_.pages_per_row == 0 && metrics_.gutter > 0 && header.left == whole.left) {
-    label({header.left - metrics_.gutter, header.top, header.left - em(0.35F), header.bottom}, axis.name,
-          palette().muted, tiny_font, Align::right);
-  }
-  const float room = text_width(fmt::format("{}", axis.extent), tiny_font) + em(detailed() ? 0.25F : 1);
-  const auto seen = axis.places_between((header.left - page.left) / metrics_.cell_width,
-                                        (header.right - page.left) / metrics_.cell_width);
-  for_labelled(axis, seen, label_step(room, metrics_.cell_width), [&](int64_t place, int64_t index) {
-    const float x = rect_in(page, axis.start_of(place), 0, 1, 0).centre().x;
-    if (x < header.left || x > std::min(header.right, area_.right - room / 4)) return;
-    const Color color = index >= 0 && index < axis.extent ? palette().muted : palette().error;
-    label({x - em(3), header.top, x + em(3), header.bottom}, label_of(names, index, std::to_string(index)), color,
-          tiny_font, Align::centre);
-  });
-  if (axis.open + axis.folded == axis.extent) return;
-  Rect padding = rect_in(page, axis.origin() + static_cast<double>(axis.extent), 0, 0, 0);
-  padding = {std::max(padding.left, header.left) + hairline(), header.top, header.right, header.bottom};
-  const std::string bytes = base::format_bytes(grid_->padding_bytes());
-  for (const std::string& text : {bytes + " of padding", bytes, fmt::format("+{} B", grid_->padding_bytes())}) {
-    if (text_width(text, tiny_font) + em(1.1F) < padding.width()) return draw_dimension(padding, text, palette().muted);
+    if (const std::optional<Rect> frame = frame_around(corner + start, corner + start + diagonal_bytes))
+      outline(*frame, palette().accent, 3 * hairline());
   }
 }
 

@@ -22,6 +22,13 @@ std::string abbreviated(const std::string& value) {
   return value.starts_with("0x") && value.size() > 2 * digits ? "…" + value.substr(value.size() - digits) : value;
 }
 
+// Of Touch::last_access, whose lowest bits are the lane and whose others are the request.
+uint32_t bits_that_decide_color(ColorBy color_by) {
+  if (color_by == ColorBy::access || color_by == ColorBy::touches) return 0;
+  constexpr uint32_t lane_bits = trace::warp_lanes - 1;
+  return color_by == ColorBy::thread ? ~0U : ~lane_bits;
+}
+
 bool has_complaint(const replay::Cursor& cursor, std::optional<model::FindingKind> kind = {}) {
   return std::ranges::any_of(cursor.recording().findings(), [&](const model::Finding& finding) {
     return finding.moment.call == cursor.subject() && finding.severity != model::Severity::note &&
@@ -56,18 +63,7 @@ CellPainter::CellPainter(const Stage& stage, size_t side, ArrayId array)
     dimming_ = !stage.hides_answer() && !cursor_.highlight().accesses().empty();
     if (dimming_) lit_ = cursor_.highlight().cells(array);
   } else if (cursor_.subject() != none) {
-    const trace::Call& call = cursor_.recording().call(cursor_.subject());
-    for (const replay::TransferSide& end : replay::sides_of(cursor_.recording(), call)) {
-      if (end.array != array) continue;
-      if (transfer_ && end.operand != nullptr) other_operands_.push_back(*transfer_);
-      transfer_ = end;
-    }
-    transfer_failed_ = !call.succeeded();
-    transfer_is_wrong_ = has_complaint(cursor_) && !stage.hides_findings();
-    // A wrong copy into a sub-rectangle was never meant for the cells around it.
-    const bool for_all_cells = call.extent.size_bytes() >= model::cell_count(shape_) * shape_.element.element_bytes;
-    transfer_misses_ = transfer_ && !transfer_->is_source && !transfer_failed_ && transfer_is_wrong_ &&
-                       (for_all_cells || has_complaint(cursor_, model::FindingKind::partial_copy));
+    find_transfer();
   }
   if (cursor_.subject() != none) {
     for (const trace::GivenArgument& given : cursor_.recording().call(cursor_.subject()).launch.given) {
@@ -80,7 +76,25 @@ CellPainter::CellPainter(const Stage& stage, size_t side, ArrayId array)
     other_array_ = replay::matching_array(cursor_.recording(), array, other_->recording());
   }
 
-  if (stage.color_by != ColorBy::value) return;
+  if (stage.color_by == ColorBy::value) find_value_range();
+}
+
+void CellPainter::find_transfer() {
+  const trace::Call& call = cursor_.recording().call(cursor_.subject());
+  for (const replay::TransferSide& end : replay::sides_of(cursor_.recording(), call)) {
+    if (end.array != array_) continue;
+    if (transfer_ && end.operand != nullptr) other_operands_.push_back(*transfer_);
+    transfer_ = end;
+  }
+  transfer_failed_ = !call.succeeded();
+  transfer_is_wrong_ = has_complaint(cursor_) && !stage_.hides_findings();
+  // A wrong copy into a sub-rectangle was never meant for the cells around it.
+  const bool for_all_cells = call.extent.size_bytes() >= model::cell_count(shape_) * shape_.element.element_bytes;
+  transfer_misses_ = transfer_ && !transfer_->is_source && !transfer_failed_ && transfer_is_wrong_ &&
+                     (for_all_cells || has_complaint(cursor_, model::FindingKind::partial_copy));
+}
+
+void CellPainter::find_value_range() {
   lowest_value_ = HUGE_VAL;
   highest_value_ = -HUGE_VAL;
   for_sample([this](int64_t offset) {
@@ -97,8 +111,7 @@ void CellPainter::for_sample(Visit&& visit) const {
   const uint64_t samples = std::min(count, sampled_cells);
   for (uint64_t sample = 0; sample < samples; ++sample) {
     const uint64_t cell = sample * (count - 1) / std::max<uint64_t>(samples - 1, 1);
-    const uint64_t line = cell / shape_.cols.extent;
-    visit(model::offset_of(shape_, line / shape_.rows.extent, line % shape_.rows.extent, cell % shape_.cols.extent));
+    visit(model::offset_of_cell(shape_, cell));
   }
 }
 
@@ -219,12 +232,9 @@ Color CellPainter::color(int64_t offset_bytes, Region region) const {
 
 void CellPainter::color_cells(int64_t offset_bytes, int64_t stride_bytes, std::span<Color> colors) const {
   const uint32_t size_bytes = shape_.element.element_bytes;
-  const ColorBy color_by = stage_.color_by;
   // Neighbours mostly have the same counts or come from the same request, and then have the same colour.
-  const bool alike = !transfer_ && !has_faults_ && compared_ == nullptr && color_by != ColorBy::value;
-  const uint32_t telling_bits = color_by == ColorBy::access || color_by == ColorBy::touches ? 0
-                                : color_by == ColorBy::thread                               ? ~0U
-                                                                                            : ~31U;
+  const bool alike = !transfer_ && !has_faults_ && compared_ == nullptr && stage_.color_by != ColorBy::value;
+  const uint32_t telling_bits = bits_that_decide_color(stage_.color_by);
   const auto cells_from = [&](const replay::TouchMap* map, size_t most) {
     static const std::vector<replay::Touch> untouched(1024);
     const std::span<const replay::Touch> cells = map != nullptr ? map->cells_from(offset_bytes, size_bytes) : untouched;

@@ -54,6 +54,8 @@ class CellPainter {
   Marks draw(const Rect& cell, int64_t offset_bytes) const;
 
  private:
+  void find_transfer();
+  void find_value_range();
   [[nodiscard]] Look look(int64_t offset_bytes, uint32_t size_bytes, model::Region region) const;
   [[nodiscard]] bool is_wrong(int64_t offset_bytes) const;
   [[nodiscard]] Marks touch_marks(replay::Touch touch, model::Region region) const;
