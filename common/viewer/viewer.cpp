@@ -74,8 +74,9 @@ void write_scene(const course::Scene& scene, const std::filesystem::path& file, 
 
 void open_window(const Subject& subject, const ViewOptions& options) {
   const std::unique_ptr<Workspace> workspace = make_workspace(subject, options);
-  if (!(options.moment + options.selection + options.color_by + options.tab).empty())
-    finish_loading(*workspace, options);
+  const bool options_need_the_run =
+      options.as_images || !(options.moment + options.selection + options.color_by + options.tab).empty();
+  if (options_need_the_run) finish_loading(*workspace, options);
   Surface surface(Surface::Kind::window, static_cast<int>(options.width_pixels),
                   static_cast<int>(options.height_pixels));
   Screen screen(surface, *workspace, display_for(subject, options));
