@@ -28,15 +28,6 @@ constexpr size_t most_named_arrays = 12;
 // Telling arrays apart by their values reads each beside each.
 constexpr size_t most_lookalikes = 6;
 
-std::vector<uint64_t> extents_of(const ArrayShape& shape) {
-  const std::vector extents{shape.slices.extent, shape.rows.extent, shape.cols.extent};
-  return {extents.end() - shape.rank, extents.end()};
-}
-
-void flatten(ArrayShape& shape) {
-  model::set_axes(shape, std::array{std::max<uint64_t>(shape.size_bytes / shape.element.element_bytes, 1)}, false);
-}
-
 // Only the cells' size is known without debug information.
 void borrow_type(ArrayShape& shape, const ArrayShape& other) {
   const bool needs_type =
@@ -44,7 +35,15 @@ void borrow_type(ArrayShape& shape, const ArrayShape& other) {
   if (!needs_type || shape.size_bytes != other.size_bytes || other.element.scalar == trace::ScalarKind::unknown) return;
   const bool keeps_axes = shape.element.element_bytes == other.element.element_bytes;
   shape.element = other.element;
-  if (!keeps_axes) flatten(shape);
+  if (!keeps_axes) model::set_flat(shape);
+}
+
+// Pitched rows may be grouped into slices in another way, but each must stay a row.
+bool keeps_its_rows(const ArrayShape& pitched, const ArrayShape& wanted) {
+  const bool are_row_major = !model::is_column_major(pitched) && !model::is_column_major(wanted);
+  const bool rows_are_evenly_spaced =
+      pitched.rank == 2 || pitched.slices.stride_bytes == pitched.rows.extent * pitched.rows.stride_bytes;
+  return are_row_major && rows_are_evenly_spaced && pitched.cols.extent == wanted.cols.extent;
 }
 
 // The arrays of one run.
@@ -216,23 +215,18 @@ std::optional<ShapePair> align(ArrayShape own, ArrayShape reference) {
   if (!are_comparable(own.element, reference.element) || model::cell_count(own) != model::cell_count(reference))
     return std::nullopt;
   const bool orders_are_known = !own.guessed && !reference.guessed;
-  if (extents_of(own) == extents_of(reference) &&
+  if (model::extents_of(own) == model::extents_of(reference) &&
       (orders_are_known || model::is_column_major(own) == model::is_column_major(reference))) {
     return ShapePair{own, reference};
   }
   // Otherwise cells answer to each other in the order of memory. A wrong program misleads the guess of its shapes.
-  const bool own_yields = model::has_padding(reference) ||
-                          ((own.guessed || own.rank == 1) && reference.rank > 1 && !model::has_padding(own));
+  const bool own_is_open = (own.guessed || own.rank == 1) && !model::has_padding(own);
+  const bool own_yields = model::has_padding(reference) || (own_is_open && reference.rank > 1);
   ArrayShape& yielding = own_yields ? own : reference;
   const ArrayShape& leading = own_yields ? reference : own;
-  // Pitched rows may be grouped into slices in another way, but each must stay a row.
   const bool is_pitched = model::has_padding(yielding);
-  const bool keeps_rows =
-      yielding.cols.extent == leading.cols.extent && !model::is_column_major(yielding) &&
-      !model::is_column_major(leading) &&
-      (yielding.rank == 2 || yielding.slices.stride_bytes == yielding.rows.extent * yielding.rows.stride_bytes);
-  if (is_pitched && !keeps_rows) return std::nullopt;
-  model::set_axes(yielding, extents_of(leading), model::is_column_major(leading),
+  if (is_pitched && !keeps_its_rows(yielding, leading)) return std::nullopt;
+  model::set_axes(yielding, model::extents_of(leading), model::is_column_major(leading),
                   is_pitched ? yielding.rows.stride_bytes : 0);
   return ShapePair{own, reference};
 }
@@ -240,16 +234,12 @@ std::optional<ShapePair> align(ArrayShape own, ArrayShape reference) {
 ArrayShape whole_shape(const History& history, ArrayId array) {
   ArrayShape shape = history.recording().shape(array);
   if (shape.guessed && model::has_padding(shape) && history.recording().allocation(array)->pitch_bytes == 0)
-    flatten(shape);
+    model::set_flat(shape);
   return shape;
 }
 
 ArrayShape packed_shape(const trace::DeclaredType& type, bool column_major) {
-  std::vector<uint64_t> extents = type.extents;
-  while (extents.size() > 3) {
-    extents[1] *= extents[0];
-    extents.erase(extents.begin());
-  }
+  const std::vector<uint64_t> extents = model::folded_to_three_axes(type.extents);
   ArrayShape shape{.element = type};
   shape.size_bytes = std::accumulate(extents.begin(), extents.end(), uint64_t{type.element_bytes}, std::multiplies{});
   model::set_axes(shape, extents, column_major);

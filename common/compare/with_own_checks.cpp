@@ -82,9 +82,7 @@ void with_own_checks(model::Run& run, const RightProgram* right) {
     }
   }
   // Where another finding is the cause, the wrong cells are only what follows from it.
-  const bool is_explained = std::ranges::any_of(run.results.findings, [](const model::Finding& finding) {
-    return finding.severity != Severity::note && !model::is_symptom(finding.kind);
-  });
+  const bool is_explained = std::ranges::any_of(run.results.findings, model::names_a_cause);
   comparison.finish(is_explained || run.trace.exit_code == 0 ? Severity::note : Severity::error);
 }
 

@@ -63,6 +63,16 @@ std::vector<Axis> axes_fastest_first(const ArrayShape& shape) {
   return axes;
 }
 
+std::vector<uint64_t> extents_of(const ArrayShape& shape) {
+  const std::array extents{shape.slices.extent, shape.rows.extent, shape.cols.extent};
+  return {extents.end() - shape.rank, extents.end()};
+}
+
+std::vector<uint64_t> folded_to_three_axes(std::vector<uint64_t> extents) {
+  for (; extents.size() > 3; extents.erase(extents.begin())) extents[1] *= extents[0];
+  return extents;
+}
+
 void set_axes(ArrayShape& shape, std::span<const uint64_t> extents, bool column_major, uint64_t pitch_bytes) {
   if (std::ranges::count(extents, 0) != 0) throw std::invalid_argument("a shape has an axis with no cells");
   shape.rank = static_cast<uint8_t>(extents.size());
@@ -75,6 +85,10 @@ void set_axes(ArrayShape& shape, std::span<const uint64_t> extents, bool column_
     *axes[axis] = {extents[axis], stride_bytes};
     stride_bytes = step == 0 && pitch_bytes != 0 ? pitch_bytes : stride_bytes * extents[axis];
   }
+}
+
+void set_flat(ArrayShape& shape) {
+  set_axes(shape, std::array{std::max<uint64_t>(shape.size_bytes / shape.element.element_bytes, 1)}, false);
 }
 
 }  // namespace stridelab::model

@@ -26,10 +26,16 @@ bool is_column_major(const ArrayShape& shape);
 bool has_padding(const ArrayShape& shape);
 // As many as the rank.
 std::vector<Axis> axes_fastest_first(const ArrayShape& shape);
+// As indexed: {cols}, {rows, cols} or {slices, rows, cols}.
+std::vector<uint64_t> extents_of(const ArrayShape& shape);
+// A shape has at most three axes, so any more are merged into the outermost.
+std::vector<uint64_t> folded_to_three_axes(std::vector<uint64_t> extents);
 
 // `extents` is as indexed: {cols}, {rows, cols} or {slices, rows, cols}. `pitch_bytes` is the stride of the second
 // fastest axis; 0 means no padding. Throws std::invalid_argument for an extent of 0, so that every extent, stride and
 // count of cells is safe to divide by.
 void set_axes(ArrayShape& shape, std::span<const uint64_t> extents, bool column_major, uint64_t pitch_bytes = 0);
+// Makes it one line of as many elements as fit. An array smaller than its element still has one cell.
+void set_flat(ArrayShape& shape);
 
 }  // namespace stridelab::model

@@ -59,6 +59,11 @@ struct Finding {
   uint64_t occurrences = 1;
 };
 
+// Whether it can be why a program failed, rather than a remark or a consequence.
+inline bool names_a_cause(const Finding& finding) {
+  return finding.severity != Severity::note && !is_symptom(finding.kind);
+}
+
 // Nsight Compute's counters. Bank conflicts are a model.
 struct Counters {
   uint64_t load_requests = 0, load_sectors = 0, store_requests = 0, store_sectors = 0;

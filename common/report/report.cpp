@@ -156,12 +156,10 @@ std::string coverage(const model::Run& run) {
 }
 
 std::string next_step(const model::Run& run) {
-  const bool names_no_cause = std::ranges::all_of(run.results.findings, [](const model::Finding& finding) {
-    return finding.severity == model::Severity::note || model::is_symptom(finding.kind);
-  });
-  if (!names_no_cause || run.trace.exit_code == 0 || !run.results.complete || run.expectation ||
-      run.trace.exception() != nullptr)
-    return {};
+  const bool failed_without_exception = run.trace.exit_code != 0 && run.trace.exception() == nullptr;
+  const bool checks_found_no_cause =
+      run.results.complete && std::ranges::none_of(run.results.findings, model::names_a_cause);
+  if (!failed_without_exception || !checks_found_no_cause || run.expectation) return {};
   return fmt::format(
       "The program failed, but no access was illegal. To see which cells are wrong and why, add --against GOOD.{} "
       "with a program that works, or --expect NAME=FILE.npy with the right values of one array.",

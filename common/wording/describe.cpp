@@ -96,8 +96,7 @@ std::string size_of(const model::ArrayShape& shape) {
 }
 
 std::string describe_type(const model::ArrayShape& shape) {
-  const std::array extents{shape.slices.extent, shape.rows.extent, shape.cols.extent};
-  return fmt::format("{}[{}]", shape.element.spelling(), fmt::join(std::span(extents).last(shape.rank), "]["));
+  return fmt::format("{}[{}]", shape.element.spelling(), fmt::join(model::extents_of(shape), "]["));
 }
 
 std::string describe_shape(const model::ArrayShape& shape) {

@@ -1,13 +1,13 @@
 #include "checks/explain/shapes.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/bytes.hpp"
 #include "base/quantities.hpp"
+#include "checks/explain/array_clues.hpp"
+#include "checks/explain/element_types.hpp"
 #include "checks/explain/shape_guess.hpp"
 #include "model/box.hpp"
 #include "model/layout.hpp"
@@ -17,107 +17,13 @@ namespace stridelab::checks {
 namespace {
 
 using trace::DeclaredType;
-using trace::ScalarKind;
 
 // An array's first launches, and the first of each other kernel, show its layout; of those, its largest uses do.
 constexpr size_t first_launches_studied = 2, uses_studied = 6;
 
-// Everything that bears on one array.
-struct Clues {
-  const Array* array = nullptr;
-  const trace::Allocation* allocation = nullptr;  // null for shared memory
-  std::span<const Use> uses;
-  DeclaredType declared, pointee;
-  std::string parameter_name;
-  ArrayId partner = trace::none;         // the other side of its first copy of a whole array
-  std::optional<Box> covering;           // its first 2D or 3D copy or memset that spans all of it
-  const trace::View* operand = nullptr;  // the first that a library takes from it
-};
-
-void add_copy_clues(const Program& program, const trace::Call& call, std::vector<Clues>& clues) {
-  for (const auto& [side, other] : {std::pair(&call.destination, &call.source), {&call.source, &call.destination}}) {
-    const ArrayId id = program.array_of(side->allocation);
-    if (id == trace::none) continue;
-    const Array& array = program.arrays[id];
-    const Box box(call, *side, array.address);
-    if (box.offset_bytes != 0) continue;
-    const ArrayId other_id = program.array_of(other->allocation);
-    if (clues[id].partner == trace::none && other_id != trace::none &&
-        other->address == program.arrays[other_id].address) {
-      clues[id].partner = other_id;
-    }
-    const uint64_t covered = box.slice_bytes * box.extent.depth_slices;
-    if (!clues[id].covering && call.dimensions > 1 && box.extent.height_rows > 1 && covered == array.size_bytes &&
-        box.slice_bytes == box.pitch_bytes * box.extent.height_rows) {
-      clues[id].covering = box;
-    }
-  }
-}
-
-void add_launch_clues(const Program& program, trace::CallIndex index, std::vector<Clues>& clues) {
-  const trace::Call& call = program.trace.calls[index];
-  for (const trace::KernelParameter& parameter : program.trace.kernels[call.launch.kernel].parameters) {
-    if (parameter.size_bytes != sizeof(uint64_t)) continue;
-    const uint64_t address = base::load<uint64_t>(call.launch.arguments, parameter.offset_bytes);
-    const ArrayId id = program.device_array_near(index, address);
-    if (id == trace::none || program.arrays[id].address != address || program.arrays[id].freed_by < index) continue;
-    if (clues[id].parameter_name.empty()) clues[id].parameter_name = parameter.name;
-    if (clues[id].pointee.element_bytes == 0) clues[id].pointee = parameter.pointee;
-  }
-}
-
-DeclaredType type_of_access(const Use& use, const Program& program) {
-  const trace::Site& site = program.kernel(use.first.moment.call).sites[use.first.site];
-  const uint32_t width = use.first.width_bytes;
-  const uint32_t scalar_bytes = site.scalar_bytes != 0 ? site.scalar_bytes : width;
-  static const std::map<uint32_t, std::string> floating{{2, "half"}, {4, "float"}, {8, "double"}},
-      integer{{1, "uchar"}, {2, "short"}, {4, "int"}, {8, "long"}};
-  const auto& names = site.scalar == ScalarKind::floating ? floating : integer;
-  const auto name = names.find(scalar_bytes);
-  if (name == names.end()) return {.element_bytes = width};
-  const std::string components = width > scalar_bytes ? fmt::to_string(width / scalar_bytes) : "";
-  return element_type(name->second + components).value_or(*element_type(name->second));
-}
-
-// A pointer to char or void says little about what kernels keep there.
-DeclaredType own_element(const Clues& clues, const Program& program) {
-  if (clues.allocation != nullptr && clues.allocation->named_by_program) return clues.declared;
-  for (const DeclaredType* type : {&clues.declared, &clues.pointee}) {
-    if (type->element_bytes > 1) return *type;
-  }
-  const auto narrowest = std::ranges::min_element(clues.uses, {}, [](const Use& use) { return use.first.width_bytes; });
-  if (narrowest != clues.uses.end() && narrowest->first.width_bytes > 1) return type_of_access(*narrowest, program);
-  if (clues.declared.element_bytes == 1) return clues.declared;
-  if (clues.pointee.element_bytes == 1 || narrowest == clues.uses.end()) return clues.pointee;
-  return type_of_access(*narrowest, program);
-}
-
-DeclaredType byte_element() { return {"byte", ScalarKind::unsigned_integer, 1}; }
-
-// An array smaller than its element still has one cell, so no extent is ever 0.
-void set_flat(ArrayShape& shape) {
-  set_axes(shape, std::array{std::max<uint64_t>(shape.size_bytes / shape.element.element_bytes, 1)}, false);
-}
-
-DeclaredType choose_element(const std::vector<Clues>& all, ArrayId id, const Program& program) {
-  const Clues& clues = all[id];
-  DeclaredType element = own_element(clues, program);
-  if (clues.partner != trace::none) {
-    const DeclaredType theirs = own_element(all[clues.partner], program);
-    const bool only_from_accesses = clues.declared.element_bytes <= 1 && clues.pointee.element_bytes <= 1;
-    if (element.element_bytes == 0 || (only_from_accesses && all[clues.partner].declared.element_bytes > 1 &&
-                                       !clues.uses.empty() && theirs.element_bytes >= element.element_bytes)) {
-      element = theirs;
-    }
-  }
-  if (element.element_bytes == 0) element = byte_element();
-  element.extents.clear();
-  return element;
-}
-
 // Sets the axes if they fit. An outermost 0 takes what is left, and dimensions past three fold into the outermost.
 bool try_axes(ArrayShape& shape, std::vector<uint64_t> extents, bool column_major, uint64_t pitch_bytes) {
-  for (; extents.size() > 3; extents.erase(extents.begin())) extents[1] *= extents[0];
+  extents = folded_to_three_axes(std::move(extents));
   if (extents.empty()) return false;
   if (extents[0] == 0) {
     uint64_t inner_bytes = pitch_bytes != 0 ? pitch_bytes : shape.element.element_bytes;
@@ -139,7 +45,7 @@ bool try_pitched(ArrayShape& shape, const trace::Extent& extent, uint64_t pitch_
 }
 
 // The shape that the program states, if it does.
-bool state_axes(const Clues& clues, const Program& program, ArrayShape& shape) {
+bool state_axes(const ArrayClues& clues, const Program& program, ArrayShape& shape) {
   const trace::Allocation* allocation = clues.allocation;
   const uint64_t pitch_bytes = allocation != nullptr ? allocation->pitch_bytes : 0;
   const auto declares = [&](const DeclaredType& type) {
@@ -182,8 +88,7 @@ void adopt_axes(const ArrayShape& partner, ArrayShape& shape) {
       cell_count(partner) != shape.size_bytes / element_bytes) {
     return;
   }
-  const std::array extents{partner.slices.extent, partner.rows.extent, partner.cols.extent};
-  set_axes(shape, std::span(extents).last(partner.rank), is_column_major(partner));
+  set_axes(shape, extents_of(partner), is_column_major(partner));
   mark_guessed(shape, "guessed to be like " + partner.name);
 }
 
@@ -197,7 +102,7 @@ bool try_operand(const trace::View& operand, ArrayShape& shape) {
   return extents[0] != 0 && extents[1] != 0 && try_axes(shape, extents, operand.column_major, 0);
 }
 
-void guess_own_axes(const Clues& clues, const Program& program, ArrayShape& shape) {
+void guess_own_axes(const ArrayClues& clues, const Program& program, ArrayShape& shape) {
   const std::optional<Box>& box = clues.covering;
   if (clues.operand != nullptr && clues.uses.empty() && try_operand(*clues.operand, shape)) {
     mark_guessed(shape, "guessed from the leading dimension that cuBLAS was given");
@@ -210,7 +115,7 @@ void guess_own_axes(const Clues& clues, const Program& program, ArrayShape& shap
 }
 
 // For an array whose own accesses show no rows.
-void guess_from_launch(const std::vector<Clues>& all, ArrayId id, std::span<const ArrayId> of_launch,
+void guess_from_launch(const std::vector<ArrayClues>& all, ArrayId id, std::span<const ArrayId> of_launch,
                        const Program& program, std::vector<ArrayShape>& shapes) {
   constexpr size_t most_siblings = 16;
   if (is_irregular(all[id].uses, program)) {
@@ -223,7 +128,7 @@ void guess_from_launch(const std::vector<Clues>& all, ArrayId id, std::span<cons
 }
 
 // A helper that allocates gives all its arrays one name; the kernel's parameters tell them apart.
-void choose_names(const std::vector<Clues>& all, const Program& program, std::vector<ArrayShape>& shapes) {
+void choose_names(const std::vector<ArrayClues>& all, const Program& program, std::vector<ArrayShape>& shapes) {
   std::map<std::string, std::set<std::string>> parameters_by_name;
   for (ArrayId id = 0; id < all.size(); ++id) {
     if (all[id].allocation == nullptr || all[id].parameter_name.empty()) continue;
@@ -233,7 +138,7 @@ void choose_names(const std::vector<Clues>& all, const Program& program, std::ve
     }
   }
   for (ArrayId id = 0; id < all.size(); ++id) {
-    const Clues& clues = all[id];
+    const ArrayClues& clues = all[id];
     std::string& name = shapes[id].name;
     if (clues.allocation == nullptr) {
       if (name.empty()) name = "shared";
@@ -244,40 +149,6 @@ void choose_names(const std::vector<Clues>& all, const Program& program, std::ve
       name = fmt::format("{}{}", clues.allocation->on_host() ? "host_buffer" : "array", clues.allocation->id + 1);
     }
   }
-}
-
-std::vector<Clues> gather(const Program& program, const std::vector<std::vector<Use>>& uses,
-                          std::vector<ArrayShape>& shapes) {
-  std::vector<Clues> all;
-  for (const Array& array : program.arrays) {
-    Clues clues{&array};
-    ArrayShape shape{.array = array.ref, .address = array.address, .size_bytes = array.size_bytes};
-    if (all.size() < uses.size()) clues.uses = uses[all.size()];
-    if (array.ref.is_shared()) {
-      const auto& variable = program.trace.kernels[array.ref.kernel].shared_variables[array.ref.shared_variable];
-      clues.declared = variable.type;
-      shape.name = variable.name;
-      shape.size_bytes = array.largest_size_bytes;
-    } else {
-      clues.allocation = &program.trace.allocations[array.ref.allocation];
-      clues.declared = clues.allocation->type;
-      shape.name = clues.allocation->name;
-    }
-    all.push_back(std::move(clues));
-    shapes.push_back(std::move(shape));
-  }
-  for (trace::CallIndex index = 0; index < program.trace.calls.size(); ++index) {
-    const trace::Call& call = program.trace.calls[index];
-    if (moves_bytes(call)) add_copy_clues(program, call, all);
-    if (call.launch.kernel != trace::none) add_launch_clues(program, index, all);
-    for (const trace::View& operand : operands_of(call)) {
-      Clues& clues = all[program.array_of(operand.allocation)];
-      if (clues.operand == nullptr) clues.operand = &operand;
-      if (clues.pointee.element_bytes == 0)
-        clues.pointee = {operand.type.element_name, operand.type.scalar, operand.type.element_bytes};
-    }
-  }
-  return all;
 }
 
 }  // namespace
@@ -323,7 +194,7 @@ std::optional<std::string> ShapeClues::omission() const {
 
 std::vector<ArrayShape> ShapeClues::flat_shapes() const {
   std::vector<ArrayShape> shapes;
-  gather(program_, {}, shapes);
+  gather_clues(program_, {}, shapes);
   for (ArrayShape& shape : shapes) {
     shape.element = byte_element();
     set_flat(shape);
@@ -335,7 +206,7 @@ std::vector<ArrayShape> ShapeClues::flat_shapes() const {
 
 std::vector<ArrayShape> ShapeClues::infer() const {
   std::vector<ArrayShape> shapes;
-  const std::vector<Clues> all = gather(program_, uses_, shapes);
+  const std::vector<ArrayClues> all = gather_clues(program_, uses_, shapes);
   choose_names(all, program_, shapes);
 
   for (ArrayId id = 0; id < all.size(); ++id) {
