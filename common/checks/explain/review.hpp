@@ -1,4 +1,4 @@
-// Collects what the checks have found, and boils it down to one finding for each cause.
+// What the checks report to: it knows the finished run, starts drafts of findings, and collects them.
 #pragma once
 
 #include <span>
@@ -103,13 +103,10 @@ class Review {
   void omit(std::string sentence);
   // The same for a named limit of one check, which leaves the run complete. It is said once.
   void mention(const std::string& sentence);
+  // One finding for each cause. Call once, last.
   std::vector<Finding> conclude();
 
  private:
-  void drop_echoes();
-  void settle_doubts();
-  void merge();
-
   const Program& program_;
   std::span<const ProfilePointer> studied_launches_;
   Results& results_;
