@@ -15,7 +15,24 @@
 namespace stridelab::checks {
 namespace {
 
-constexpr int64_t widest_access_bytes = 16;
+constexpr int64_t widest_access_bytes = 16;  // a float4
+// A vector such as double4 takes two of the widest accesses.
+constexpr int64_t widest_split_vector_bytes = 2 * widest_access_bytes;
+// Of a larger element, the advice to split it into fields or load it whole is not given.
+constexpr int64_t widest_record_bytes = 64;
+
+// As many sectors as a whole warp needs for floats that lie side by side. Fewer cost little, however they are used.
+constexpr uint64_t least_sectors_of_a_wasteful_request = 4;
+// A request that merely starts in the middle of a sector moves only one more than it must.
+constexpr uint64_t least_waste_factor = 2;
+
+bool wastes_sectors(const Use& use) {
+  return use.sectors >= least_sectors_of_a_wasteful_request * use.request_count &&
+         use.sectors >= least_waste_factor * use.fewest_sectors;
+}
+
+// At least one for each request, on average.
+bool has_bank_conflicts(const Use& use) { return use.bank_conflicts >= use.request_count; }
 
 // The distance between neighbouring lanes in most of the sample; 0 if there is none.
 int64_t usual_stride(const Use& use) {
@@ -23,6 +40,7 @@ int64_t usual_stride(const Use& use) {
   size_t lanes = 0;
   for (const Sweep& sweep : use.sample) {
     lanes += sweep.thread_count;
+    // Any two lanes are evenly spaced.
     if (sweep.thread_count > 2) lanes_by_stride[std::abs(int64_t{sweep.stride_bytes})] += sweep.thread_count;
   }
   for (const auto& [stride, count] : lanes_by_stride) {
@@ -33,12 +51,12 @@ int64_t usual_stride(const Use& use) {
 
 // -G makes one access for each part of a vector, where an optimised build makes one in all.
 bool may_be_split_vector(const Use& use, const LaunchProfile& profile, int64_t stride) {
-  if (stride > 2 * widest_access_bytes) return false;
-  return std::has_single_bit(static_cast<uint64_t>(stride)) && std::ranges::any_of(profile.uses, [&](const Use& other) {
-           return other.first.array == use.first.array && other.first.kind == use.first.kind &&
-                  other.bytes.begin != use.bytes.begin &&
-                  other.bytes.begin / widest_access_bytes == use.bytes.begin / widest_access_bytes;
-         });
+  if (stride > widest_split_vector_bytes || !std::has_single_bit(static_cast<uint64_t>(stride))) return false;
+  return std::ranges::any_of(profile.uses, [&](const Use& other) {
+    const bool is_alike = other.first.array == use.first.array && other.first.kind == use.first.kind;
+    const bool starts_in_same_vector = other.bytes.begin / widest_access_bytes == use.bytes.begin / widest_access_bytes;
+    return is_alike && starts_in_same_vector && other.bytes.begin != use.bytes.begin;
+  });
 }
 
 // An unrolled loop makes several instructions of one line, and the totals are for all of them.
@@ -83,27 +101,29 @@ class Speed : public Check {
 
   void report(Review& review) override {
     for (const ProfilePointer& profile : review.studied_launches()) {
-      for (const Use& use : profile->uses) {
-        const bool is_wasteful = use.sectors >= 4 * use.request_count && use.sectors >= 2 * use.fewest_sectors;
-        const bool has_conflicts = use.bank_conflicts >= use.request_count;
-        if (profile->cut_short || use.first.kind == trace::EventKind::atomic || (!is_wasteful && !has_conflicts))
-          continue;
-        const int64_t stride = usual_stride(use);
-        if (stride <= use.first.width_bytes) continue;
-        if (!program_.kernel(profile->call).optimized && may_be_split_vector(use, *profile, stride)) continue;
-        const Use line = with_totals_of_its_line(use, *profile, program_.kernel(profile->call));
-        Draft draft = is_wasteful ? uncoalesced(line, stride, has_coalesced_counterpart(use, *profile), review)
-                                  : bank_conflict(line, *profile, stride, review);
-        draft.depth = Depth::speed;
-        draft.finding.occurrences = use.request_count;
-        draft.origins.push_back(
-            {.kind = draft.finding.kind, .kernel = program_.launch(profile->call).kernel, .array = use.first.array});
-        review.add(std::move(draft));
-      }
+      if (profile->cut_short) continue;
+      for (const Use& use : profile->uses) judge(use, *profile, review);
     }
   }
 
  private:
+  void judge(const Use& use, const LaunchProfile& profile, Review& review) const {
+    const bool is_wasteful = wastes_sectors(use);
+    if (use.first.kind == trace::EventKind::atomic || (!is_wasteful && !has_bank_conflicts(use))) return;
+    const int64_t stride = usual_stride(use);
+    const bool leaves_even_gaps = stride > use.first.width_bytes;
+    const trace::Kernel& kernel = program_.kernel(profile.call);
+    if (!leaves_even_gaps || (!kernel.optimized && may_be_split_vector(use, profile, stride))) return;
+    const Use line = with_totals_of_its_line(use, profile, kernel);
+    Draft draft = is_wasteful ? uncoalesced(line, stride, has_coalesced_counterpart(use, profile), review)
+                              : bank_conflict(line, profile, stride, review);
+    draft.depth = Depth::speed;
+    draft.finding.occurrences = use.request_count;
+    draft.origins.push_back(
+        {.kind = draft.finding.kind, .kernel = program_.launch(profile.call).kernel, .array = use.first.array});
+    review.add(std::move(draft));
+  }
+
   static const char* access_noun(const Use& use) {
     return use.first.kind == trace::EventKind::load ? "load from" : "store to";
   }
@@ -112,8 +132,8 @@ class Speed : public Check {
     const ArrayShape& shape = review.shape(use.first.array);
     // A script says what its elements are, and a slice with a step skips whole ones.
     const bool skips_elements = review.program().trace.is_of_script() && stride > shape.element.element_bytes;
-    const bool is_field = !skips_elements && stride <= 4 * widest_access_bytes &&
-                          (stride == shape.element.element_bytes || stride <= widest_access_bytes);
+    const bool steps_by_small_element = stride == shape.element.element_bytes && stride <= widest_record_bytes;
+    const bool is_field = !skips_elements && (steps_by_small_element || stride <= widest_access_bytes);
     const bool crosses_lines = shape.rank > 1 && stride % axes_fastest_first(shape)[1].stride_bytes == 0;
     std::string advice = "Let neighbouring threads, which differ in threadIdx.x, take neighbouring elements.";
     if (is_field) {

@@ -17,6 +17,10 @@ namespace {
 
 // How far an index may plausibly carry an access from the pointer that it started with.
 constexpr uint64_t index_reach_bytes = uint64_t{1} << 28;
+// A small index: so many bytes past a null pointer that no argument gave, or so many elements below zero.
+constexpr uint64_t small_index_reach = uint64_t{1} << 20;
+// As far as a signed 32-bit offset goes. An access that near an array is taken for an index that has left it.
+constexpr int64_t farthest_stray_bytes = int64_t{1} << 31;
 
 class WildPointer {
  public:
@@ -91,7 +95,7 @@ class WildPointer {
   [[nodiscard]] Draft lost(const Argument* origin) const {
     Draft draft = start(FindingKind::out_of_bounds, trace::none);
     draft.relate(launch_.location);
-    const bool is_null = origin != nullptr ? origin->value == 0 : address_ < index_reach_bytes / 256;
+    const bool is_null = origin != nullptr ? origin->value == 0 : address_ < small_index_reach;
     draft.finding.message =
         is_null ? fmt::format("{} {} through a null pointer.", base::capitalized(thread_), past_verb(witness_.kind))
                 : fmt::format("{} {} address {:#x}, which is in no array.", base::capitalized(thread_),
@@ -119,9 +123,7 @@ class WildPointer {
         "Allocate with cudaMalloc, copy the values there with cudaMemcpy, and pass the device pointer.";
     if (buffer == trace::none) return in_general;
     const std::string& name = review_.name(buffer);
-    if (is_pointer_variable(review_.shape(buffer))) {
-      return fmt::format("&{0} is the address of the pointer variable itself: pass {0} without the &.", name);
-    }
+    if (is_pointer_variable(review_.shape(buffer))) return advise_dropping_ampersand(review_.shape(buffer));
     if (is_device_variable(name, program_)) {
       return fmt::format(
           "On the host, the name {} is not that variable's device address: use the name inside the kernel, or get "
@@ -157,7 +159,7 @@ class WildPointer {
       if (argument.scalar != trace::ScalarKind::pointer || !is_on_device(argument.value)) continue;
       const ArrayId id = program_.device_array_near(witness_.moment.call, argument.value);
       const uint64_t elements = (address_ - argument.value) / review_.shape(id).element.element_bytes;
-      if (elements <= UINT32_MAX && UINT32_MAX - elements < index_reach_bytes / 256) {
+      if (elements <= UINT32_MAX && UINT32_MAX - elements < small_index_reach) {
         return fmt::format(
             "That is element {} of {}: an unsigned index, such as one made from threadIdx, went {} below zero "
             "and wrapped around. Keep the index in an int and test it first.",
@@ -193,14 +195,12 @@ std::optional<Draft> explain_wild_pointer(const Witness& witness, uint64_t addre
   const bool origin_is_foreign = origin != nullptr && origin->value != 0 && !pointer.is_on_device(origin->value);
   if (origin_is_foreign) {
     const ArrayId passed = pointer.host_buffer(origin->value);
-    if (passed != trace::none ? buffer == trace::none || buffer == passed
-                              : buffer == trace::none && witness.array == trace::none) {
-      return pointer.passed_from_host(*origin);
-    }
+    const bool reaches_other_buffer = buffer != trace::none && buffer != passed;
+    const bool may_be_device_index = passed == trace::none && witness.array != trace::none;
+    if (!reaches_other_buffer && !may_be_device_index) return pointer.passed_from_host(*origin);
   }
   if (buffer != trace::none) return pointer.found_in_memory(buffer);
-  const bool is_near =
-      witness.array != trace::none && std::abs(witness.offset_bytes) < 8 * static_cast<int64_t>(index_reach_bytes);
+  const bool is_near = witness.array != trace::none && std::abs(witness.offset_bytes) < farthest_stray_bytes;
   if (is_near) return std::nullopt;
   return pointer.lost(origin);
 }

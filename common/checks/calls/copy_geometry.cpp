@@ -9,6 +9,7 @@
 #include "base/quantities.hpp"
 #include "checks/checks.hpp"
 #include "checks/explain/copy_side.hpp"
+#include "checks/explain/host_variables.hpp"
 #include "model/box.hpp"
 #include "wording/describe.hpp"
 
@@ -61,19 +62,19 @@ class Placement {
   [[nodiscard]] std::string why_overrun() const {
     const uint64_t size = shape_.size_bytes, height = box_.extent.height_rows * box_.extent.depth_slices;
     const uint64_t element_bytes = shape_.element.element_bytes;
+    if (is_pointer_variable(shape_)) return advise_dropping_ampersand(shape_);
     if (shape_.element.scalar == trace::ScalarKind::pointer) {
-      return cell_count(shape_) == 1
-                 ? fmt::format("&{0} is the address of the pointer variable itself: pass {0} without the &.",
-                               shape_.name)
-                 : "It holds pointers to rows, not the rows themselves: copy each row by itself, or use one flat "
-                   "array.";
+      return "It holds pointers to rows, not the rows themselves: copy each row by itself, or use one flat array.";
     }
     if (shape_.element.is_container) {
       return "That is the std::vector object, not its elements: pass .data(), and keep a 2D array in one flat vector.";
     }
     const trace::Endpoint& other = side_.is_destination ? call_.source : call_.destination;
-    if (height > 1 && other.pitch_bytes * height == size && other.allocation != trace::none &&
-        review_.program().trace.allocations[other.allocation].pitch_bytes == box_.pitch_bytes) {
+    // 0 unless the other side was allocated with padding.
+    const uint64_t other_allocated_pitch =
+        other.allocation == trace::none ? 0 : review_.program().trace.allocations[other.allocation].pitch_bytes;
+    const bool other_pitch_fits_here = height > 1 && other.pitch_bytes * height == size;
+    if (other_pitch_fits_here && box_.pitch_bytes == other_allocated_pitch) {
       return "The two pitches are swapped: each follows the pointer that it belongs to.";
     }
     if (height > 1 && box_.pitch_bytes > size / height) {
@@ -88,8 +89,7 @@ class Placement {
       return fmt::format("That is {} times its size: either its allocation lacks * {}, or the copy has it twice.",
                          element_bytes, size_of(shape_));
     }
-    if (other.allocation != trace::none && review_.program().trace.allocations[other.allocation].pitch_bytes != 0 &&
-        call_.dimensions == 1) {
+    if (other_allocated_pitch != 0 && call_.dimensions == 1) {
       return "The device array has padding that the host array lacks: use cudaMemcpy2D, which takes a pitch for each "
              "side.";
     }
@@ -97,17 +97,16 @@ class Placement {
                        describe_extent(call_));
   }
 
-  // Whole padded rows are a deliberate copy of the padding too.
   [[nodiscard]] std::optional<Draft> flat_over_padding() const {
     const Array& array = review_.program().arrays[side_.array];
     const uint64_t pitch = array.pitch_bytes, size = box_.extent.width_bytes;
     if (pitch == 0) return std::nullopt;
     const uint64_t end_in_row = box_.offset_bytes % pitch + size;
+    const bool stays_in_its_row = end_in_row <= array.width_bytes;
+    // Whole padded rows are a deliberate copy of the padding too, unless that is just the size of the cells alone.
+    const bool takes_whole_rows = size % pitch == 0 || end_in_row % pitch == array.width_bytes;
     const bool is_packed_size = size == array.width_bytes * (array.size_bytes / pitch);
-    if (end_in_row <= array.width_bytes ||
-        (!is_packed_size && (size % pitch == 0 || end_in_row % pitch == array.width_bytes))) {
-      return std::nullopt;
-    }
+    if (stays_in_its_row || (takes_whole_rows && !is_packed_size)) return std::nullopt;
     return start(
         FindingKind::padding_access, Severity::error,
         fmt::format("{} treats {} as {} in one piece, but its {}-byte rows lie {} apart, so it runs through the "
@@ -116,17 +115,26 @@ class Placement {
                     base::counted(pitch, "byte"), call_.kind == trace::CallKind::copy ? "cudaMemcpy" : "cudaMemset"));
   }
 
+  [[nodiscard]] bool has_padded_rows() const { return review_.program().arrays[side_.array].pitch_bytes != 0; }
+  // From the first slice to where one after the last would start.
+  [[nodiscard]] uint64_t bytes_of_all_slices() const { return box_.slice_bytes * box_.extent.depth_slices; }
+
+  // Some pitches differ from the array's on purpose.
+  [[nodiscard]] bool pitch_is_meant() const {
+    const uint64_t row_bytes = axes_[1].stride_bytes, element_bytes = shape_.element.element_bytes;
+    const bool takes_every_nth_row = box_.pitch_bytes % row_bytes == 0;
+    const bool takes_a_diagonal =
+        box_.extent.width_bytes == element_bytes && box_.pitch_bytes == row_bytes + element_bytes;
+    if (takes_every_nth_row || takes_a_diagonal) return true;
+    const bool takes_every_nth_cell = box_.extent.width_bytes <= element_bytes;
+    const bool cuts_all_into_other_rows = bytes_of_all_slices() == shape_.size_bytes;
+    return !has_padded_rows() && (takes_every_nth_cell || cuts_all_into_other_rows);
+  }
+
   [[nodiscard]] std::optional<Draft> wrong_pitch() const {
-    if (axes_.empty() || box_.extent.height_rows == 1) return std::nullopt;
-    const uint64_t pitch = box_.pitch_bytes, right = axes_[1].stride_bytes,
-                   element_bytes = shape_.element.element_bytes;
-    const bool is_padded = review_.program().arrays[side_.array].pitch_bytes != 0;
-    // Every nth row, a diagonal, every nth cell, and all of a dense array cut into other rows are all meant.
-    if (pitch % right == 0 || (box_.extent.width_bytes <= element_bytes && !is_padded) ||
-        (box_.extent.width_bytes == element_bytes && pitch == right + element_bytes) ||
-        (!is_padded && box_.slice_bytes * box_.extent.depth_slices == shape_.size_bytes)) {
-      return std::nullopt;
-    }
+    if (axes_.empty() || box_.extent.height_rows == 1 || pitch_is_meant()) return std::nullopt;
+    const uint64_t pitch = box_.pitch_bytes, right = axes_[1].stride_bytes;
+    const bool is_padded = has_padded_rows();
     const bool is_own_width = pitch == box_.extent.width_bytes;
     Draft draft = start(
         FindingKind::wrong_pitch, is_padded ? Severity::error : Severity::warning,
@@ -148,8 +156,8 @@ class Placement {
     if (call_.dimensions != 3 || box_.pitch_bytes == 0) return std::nullopt;
     const uint64_t x_bytes = box_.offset_bytes % box_.pitch_bytes, element_bytes = shape_.element.element_bytes;
     const uint64_t row_bytes = axes_.empty() ? box_.pitch_bytes : axes_[0].extent * element_bytes;
-    if (x_bytes == 0 || element_bytes == 1 || x_bytes * element_bytes + box_.extent.width_bytes > row_bytes)
-      return std::nullopt;
+    const bool would_fit_as_elements = x_bytes * element_bytes + box_.extent.width_bytes <= row_bytes;
+    if (x_bytes == 0 || element_bytes == 1 || !would_fit_as_elements) return std::nullopt;
     const bool splits_elements = x_bytes % element_bytes != 0;
     Draft draft = start(
         FindingKind::partial_copy, Severity::warning,
@@ -163,10 +171,9 @@ class Placement {
 
   // With no shape to go by: rows with no gap between them, in a buffer that has room for gaps.
   [[nodiscard]] std::optional<Draft> packed_part() const {
-    if (!axes_.empty() || box_.extent.height_rows == 1 || box_.pitch_bytes != box_.extent.width_bytes ||
-        box_.extent.size_bytes() + box_.extent.height_rows > shape_.size_bytes) {
-      return std::nullopt;
-    }
+    const bool has_packed_rows = box_.extent.height_rows != 1 && box_.pitch_bytes == box_.extent.width_bytes;
+    const bool has_spare_byte_for_each_row = box_.extent.size_bytes() + box_.extent.height_rows <= shape_.size_bytes;
+    if (!axes_.empty() || !has_packed_rows || !has_spare_byte_for_each_row) return std::nullopt;
     Draft draft = start(
         FindingKind::wrong_pitch, Severity::warning,
         fmt::format("{} covers only a part of {}, and gives that part's own width, {}, as the pitch. The pitch belongs "
@@ -182,9 +189,9 @@ class Placement {
     const std::string fix =
         "The ysize of a cudaPitchedPtr is the height of the whole array, not of the part that is copied.";
     if (axes_.size() == 3 && !shape_.guessed) {
-      if (box_.slice_bytes % axes_[2].stride_bytes == 0 ||
-          box_.slice_bytes * box_.extent.depth_slices == shape_.size_bytes)
-        return std::nullopt;
+      const bool takes_every_nth_slice = box_.slice_bytes % axes_[2].stride_bytes == 0;
+      const bool cuts_all_into_other_slices = bytes_of_all_slices() == shape_.size_bytes;
+      if (takes_every_nth_slice || cuts_all_into_other_slices) return std::nullopt;
       return start(
           FindingKind::wrong_pitch, Severity::warning,
           fmt::format(
@@ -192,10 +199,9 @@ class Placement {
               call_.function, side_.role(), base::counted(given, "row"), shape_.name, axes_[1].extent, fix));
     }
     // With no shape to go by: a part in x and z that claims the whole height.
-    if (!is_only_copy || given != box_.extent.height_rows || box_.pitch_bytes == box_.extent.width_bytes ||
-        box_.slice_bytes * box_.extent.depth_slices >= shape_.size_bytes) {
-      return std::nullopt;
-    }
+    const bool is_part_in_x_and_z =
+        box_.pitch_bytes != box_.extent.width_bytes && bytes_of_all_slices() < shape_.size_bytes;
+    if (!is_only_copy || !is_part_in_x_and_z || given != box_.extent.height_rows) return std::nullopt;
     Draft draft =
         start(FindingKind::wrong_pitch, Severity::warning,
               fmt::format("{} copies a part of {} that is {} high, and also gives that as the height of its slices. "

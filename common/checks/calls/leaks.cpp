@@ -38,8 +38,10 @@ class Leaks : public Check {
       const trace::CallIndex next =
           std::exchange(next_of_variable.try_emplace(array.variable_name, trace::none).first->second, index);
       if (array.freed_by != trace::none || array.size_bytes == 0) continue;
-      if (!array.used && !array.host_sees && !array.variable_name.empty() && next != trace::none &&
-          overwrites(trace.calls[next], call)) {
+      const bool is_surely_unused = !array.used && !array.host_sees;
+      const bool loses_its_pointer =
+          !array.variable_name.empty() && next != trace::none && overwrites(trace.calls[next], call);
+      if (is_surely_unused && loses_its_pointer) {
         report_lost(index, id, trace.calls[next], review);
       } else if (ended_well) {
         left.push_back(id);

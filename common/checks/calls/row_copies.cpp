@@ -48,11 +48,10 @@ class RowCopies : public Check {
   static void judge(const Series& series, ArrayId id, Review& review) {
     const ArrayShape& shape = review.shape(id);
     const uint64_t element_bytes = shape.element.element_bytes;
-    if (element_bytes == 1 || series.width_bytes <= element_bytes ||
-        series.width_bytes * element_bytes != series.step_bytes ||
-        series.count * series.step_bytes != shape.size_bytes || review.allocation(id).pitch_bytes != 0) {
-      return;
-    }
+    const bool size_counts_elements = element_bytes > 1 && series.width_bytes > element_bytes &&
+                                      series.width_bytes * element_bytes == series.step_bytes;
+    const bool steps_through_all_rows = series.count * series.step_bytes == shape.size_bytes;
+    if (!size_counts_elements || !steps_through_all_rows || review.allocation(id).pitch_bytes != 0) return;
     const trace::Call& call = review.call(series.first_call);
     Draft draft = review.draft(FindingKind::partial_copy, Severity::warning, series.first_call, id);
     // A strip that is just so wide is meant if the other side has room for no more.

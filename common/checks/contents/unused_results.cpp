@@ -30,11 +30,7 @@ class UnusedResults : public Check {
     if (id == trace::none) return;
     State& state = state_of(states_, id);
     const Box box(call, call.destination, program_.arrays[id].address);
-    // Boundary values are often put back after a kernel; that is a small part.
-    const bool covers_most =
-        box.offset_bytes <= state.written.begin && 2 * box.extent.size_bytes() > state.written_bytes &&
-        2 * (box.offset_bytes + static_cast<int64_t>(box.span_bytes())) > state.written.begin + state.written.end;
-    if (state.unread_launch == trace::none || !covers_most) return;
+    if (state.unread_launch == trace::none || !overwrites_most(box, state)) return;
     const ArrayId source = program_.array_of(call.source.allocation);
     if (call.kind == trace::CallKind::copy && (source == trace::none || program_.arrays[source].host_sees)) {
       state.lost = {state.unread_launch, index, state.is_only_result};
@@ -93,6 +89,15 @@ class UnusedResults : public Check {
     bool is_only_result = false;  // of a launch that computed it from something
     std::optional<Loss> lost;     // the latest
   };
+
+  // Boundary values are often put back after a kernel; that is a small part.
+  static bool overwrites_most(const Box& box, const State& state) {
+    const int64_t end_bytes = box.offset_bytes + static_cast<int64_t>(box.span_bytes());
+    const bool covers_the_start = box.offset_bytes <= state.written.begin;
+    const bool passes_the_middle = 2 * end_bytes > state.written.begin + state.written.end;
+    const bool has_over_half_the_bytes = 2 * box.extent.size_bytes() > state.written_bytes;
+    return covers_the_start && passes_the_middle && has_over_half_the_bytes;
+  }
 
   [[nodiscard]] bool computes_one_array(const LaunchProfile& profile) const {
     bool reads = false;

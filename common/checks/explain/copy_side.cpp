@@ -4,6 +4,24 @@
 #include "model/layout.hpp"
 
 namespace stridelab::checks {
+namespace {
+
+// A call may ask for any size, so only the end of a long row is looked at, and only so many places in all.
+void mark_outside_cells(const Box& box, const ArrayShape& shape, Sketch& sketch) {
+  constexpr uint64_t row_end_bytes = 4096, most_places = 65'536;
+  const uint64_t looked_at_bytes = std::min(box.span_bytes(), shape.size_bytes + row_end_bytes);
+  uint64_t places = 0;
+  box.for_each_row(box.offset_bytes + looked_at_bytes, [&](uint64_t begin, uint64_t end, uint64_t /*bytes_before*/) {
+    begin = end - std::min(end - begin, row_end_bytes);
+    for (uint64_t offset = begin; offset < end && places < most_places;
+         offset += shape.element.element_bytes, ++places) {
+      const auto at = static_cast<int64_t>(offset);
+      if (position_of(shape, at).region != Region::cell) sketch.mark(at, 'X');
+    }
+  });
+}
+
+}  // namespace
 
 CopySide::CopySide(const Review& review, const trace::Call& call, const trace::Endpoint& endpoint, ArrayId id)
     : array(id),
@@ -21,18 +39,7 @@ std::string CopySide::picture() const {
   const int64_t last_byte = shape.element.element_bytes - 1;
   sketch.paint('#', [&](int64_t offset) { return box.covers(offset); });
   sketch.paint('+', [&](int64_t offset) { return box.covers(offset) != box.covers(offset + last_byte); });
-
-  constexpr uint64_t most_marks = 4096;
-  uint64_t marks = 0;
-  box.for_each_row(box.offset_bytes + std::min(box.span_bytes(), shape.size_bytes + most_marks),
-                   [&](uint64_t begin, uint64_t end, uint64_t /*bytes_before*/) {
-                     if (end - begin > most_marks) begin = end - most_marks;
-                     for (uint64_t offset = begin; offset < end && marks < 16 * most_marks;
-                          offset += last_byte + 1, ++marks) {
-                       const auto at = static_cast<int64_t>(offset);
-                       if (position_of(shape, at).region != Region::cell) sketch.mark(at, 'X');
-                     }
-                   });
+  mark_outside_cells(box, shape, sketch);
   return sketch.text();
 }
 

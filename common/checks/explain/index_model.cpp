@@ -96,6 +96,35 @@ bool add_loops(const Use& use, std::vector<Level>& terms) {
   return true;
 }
 
+// One for each coordinate of the threads and of the blocks that has a step.
+void add_grid_terms(const Use& use, const Program& program, const Steps& thread_steps, const Steps& block_steps,
+                    std::vector<Level>& terms) {
+  const trace::Launch& launch = program.launch(use.first.moment.call);
+  const bool is_shared = program.arrays[use.first.array].ref.is_shared();
+  for (int axis = 0; axis < 3; ++axis) {
+    const uint64_t threads = launch.block.along(axis), grid = launch.grid.along(axis);
+    if (thread_steps[axis]) {
+      terms.push_back({.axis = axis,
+                       .stride_bytes = std::abs(*thread_steps[axis]),
+                       .descends = *thread_steps[axis] < 0,
+                       .first = use.threads[axis].first,
+                       .count = use.threads[axis].count(),
+                       .launched = threads,
+                       .has_threads = true});
+    }
+    if (block_steps[axis] && (!is_shared || *block_steps[axis] != 0)) {
+      terms.push_back({.axis = axis,
+                       .block_axis = axis,
+                       .stride_bytes = std::abs(*block_steps[axis]),
+                       .descends = *block_steps[axis] < 0,
+                       .first = use.blocks[axis].first,
+                       .count = use.blocks[axis].count(),
+                       .launched = grid,
+                       .has_blocks = true});
+    }
+  }
+}
+
 class Joiner {
  public:
   Joiner(const Use& use, const Program& program)
@@ -106,10 +135,10 @@ class Joiner {
   // Makes `next` part of `level` if it carries on where that ends.
   bool join(Level& level, const Level& next) const {
     const uint64_t reach = level.launched != 0 ? level.launched : level.count;
-    if (!level.has_threads || next.has_threads || (level.has_blocks && next.has_blocks) ||
-        next.stride_bytes != level.stride_bytes * static_cast<int64_t>(reach) || is_new_dimension(level, next)) {
-      return false;
-    }
+    const bool may_be_one_number = level.has_threads && !next.has_threads && !(level.has_blocks && next.has_blocks);
+    if (!may_be_one_number) return false;
+    const bool carries_on = next.stride_bytes == level.stride_bytes * static_cast<int64_t>(reach);
+    if (!carries_on || is_new_dimension(level, next)) return false;
     const bool is_global_index = next.axis == level.axis && level.launched != 0;
     level.is_global = level.is_global || is_global_index;
     level.count = is_global_index ? use_.global_threads[level.axis].count() : reach * next.count;
@@ -145,6 +174,26 @@ class Joiner {
   const trace::Launch& launch_;
   std::vector<Argument> arguments_;
 };
+
+// Makes one level of terms that carry on from each other, as threadIdx.x and blockIdx.x * blockDim.x do.
+IndexModel join_terms(std::vector<Level> terms, const Joiner& joiner) {
+  std::ranges::stable_sort(terms, {}, &Level::stride_bytes);
+  IndexModel model;
+  for (const Level& term : terms) {
+    if (term.stride_bytes == 0) {
+      model.ignored.push_back(term);
+      continue;
+    }
+    // With a wrong stride, the two halves of a global index need not be next to each other.
+    const auto joins = [&](Level& level) {
+      return (&level == &model.levels.back() || level.axis == term.axis) && joiner.join(level, term);
+    };
+    auto own_axis = std::ranges::find(model.levels, term.axis, &Level::axis);
+    if (own_axis != model.levels.end() && joins(*own_axis)) continue;
+    if (model.levels.empty() || !joins(model.levels.back())) model.levels.push_back(term);
+  }
+  return model;
+}
 
 // A level made of a thread index and a loop or another axis's blocks may end part-way through its last tile. If only
 // one level is in such doubt, the span of the addresses settles it.
@@ -198,46 +247,8 @@ std::optional<IndexModel> fit_index(const Use& use, const Program& program) {
   std::vector<Level> terms;
   if (!fits(block_steps, origins) || !add_loops(use, terms)) return std::nullopt;
 
-  const bool is_shared = program.arrays[use.first.array].ref.is_shared();
-  for (int axis = 0; axis < 3; ++axis) {
-    const uint64_t threads = launch.block.along(axis), grid = launch.grid.along(axis);
-    if (thread_steps[axis]) {
-      terms.push_back({.axis = axis,
-                       .stride_bytes = std::abs(*thread_steps[axis]),
-                       .descends = *thread_steps[axis] < 0,
-                       .first = use.threads[axis].first,
-                       .count = use.threads[axis].count(),
-                       .launched = threads,
-                       .has_threads = true});
-    }
-    if (block_steps[axis] && (!is_shared || *block_steps[axis] != 0)) {
-      terms.push_back({.axis = axis,
-                       .block_axis = axis,
-                       .stride_bytes = std::abs(*block_steps[axis]),
-                       .descends = *block_steps[axis] < 0,
-                       .first = use.blocks[axis].first,
-                       .count = use.blocks[axis].count(),
-                       .launched = grid,
-                       .has_blocks = true});
-    }
-  }
-  std::ranges::stable_sort(terms, {}, &Level::stride_bytes);
-
-  IndexModel model;
-  const Joiner joiner(use, program);
-  for (const Level& term : terms) {
-    if (term.stride_bytes == 0) {
-      model.ignored.push_back(term);
-      continue;
-    }
-    // With a wrong stride, the two halves of a global index need not be next to each other.
-    const auto joins = [&](Level& level) {
-      return (&level == &model.levels.back() || level.axis == term.axis) && joiner.join(level, term);
-    };
-    auto own_axis = std::ranges::find(model.levels, term.axis, &Level::axis);
-    if (own_axis != model.levels.end() && joins(*own_axis)) continue;
-    if (model.levels.empty() || !joins(model.levels.back())) model.levels.push_back(term);
-  }
+  add_grid_terms(use, program, thread_steps, block_steps, terms);
+  IndexModel model = join_terms(std::move(terms), Joiner(use, program));
   trim_ragged_level(use, model.levels);
   model.lowest_offset_bytes = lowest_offset(use, model.levels, without(block_steps, origins[0]));
   return model;

@@ -10,10 +10,12 @@ namespace stridelab::checks {
 namespace {
 
 struct Guess {
+  // What the extents rest on, weakest first: the index's strides, the counts of its threads, or both in agreement.
+  enum class Support : uint8_t { strides, counts, both };
+
   std::vector<uint64_t> extents;  // fastest first
   bool column_major = false;
-  // Strides that agree with the counts of threads are best, then counts alone, then strides alone.
-  int support = 0;
+  Support support = Support::strides;
   uint64_t access_count = 0;
 
   [[nodiscard]] auto merit() const { return std::tuple(support, extents.size(), access_count); }
@@ -34,7 +36,10 @@ std::vector<uint64_t> extents_by_strides(const std::vector<Level>& levels, uint6
     const Level& below = levels[i - 1];
     // A block index that goes on from a thread index along the same axis is tiling, and no new dimension.
     const bool tiles = levels[i].axis == below.axis && below.axis > 0;
-    if (tiles || stride <= inner_cells || stride % inner_cells != 0 || cells % stride != 0 || stride == cells) continue;
+    const bool spans_several_inner = stride > inner_cells && stride % inner_cells == 0;
+    if (tiles || !spans_several_inner) continue;
+    const bool divides_array = stride < cells && cells % stride == 0;
+    if (!divides_array) continue;
     extents.push_back(stride / inner_cells);
     inner_cells = stride;
   }
@@ -65,11 +70,12 @@ std::optional<Guess> guess_from(const Use& use, const Program& program, const Ar
   const std::vector<Level> levels = levels_of_cells(*model, element_bytes);
   if (levels.size() < 2 || cells == 0) return std::nullopt;
 
-  Guess guess{extents_by_strides(levels, element_bytes, cells), false, 0, use.access_count};
+  Guess guess{extents_by_strides(levels, element_bytes, cells), false, Guess::Support::strides, use.access_count};
   std::vector<uint64_t> counts(levels.size());
   std::ranges::transform(levels, counts.begin(), &Level::count);
-  if (levels.size() <= 3 && levels.size() == model->levels.size() && model->index_count() == cells) {
-    guess.support = counts == guess.extents ? 2 : 1;
+  const bool has_index_for_each_cell = levels.size() == model->levels.size() && model->index_count() == cells;
+  if (has_index_for_each_cell && levels.size() <= 3) {
+    guess.support = counts == guess.extents ? Guess::Support::both : Guess::Support::counts;
     guess.extents = counts;
   }
   if (guess.extents.size() < 2) return std::nullopt;

@@ -108,9 +108,9 @@ class Explanation {
       if (!cause) continue;
       const bool is_wrong_stride =
           cause->kind == IndexCause::Kind::stride || cause->kind == IndexCause::Kind::likely_stride;
-      if (key_.hazard == Hazard::same_value &&
-          !(is_wrong_stride && misses_cells && use.access_count <= cell_count(shape_)))
-        continue;
+      // Storing one value twice is harmless, unless a wrong stride has taken those stores away from other cells.
+      const bool robs_other_cells = is_wrong_stride && misses_cells && use.access_count <= cell_count(shape_);
+      if (key_.hazard == Hazard::same_value && !robs_other_cells) continue;
       if (witness == &other_) draft_.relate(std::exchange(draft_.finding.location, review_.site(other_).location));
       draft_.finding.message = fmt::format("Several threads write the same cells of {}{}:", shape_.name,
                                            misses_cells ? " and miss others" : "");
@@ -124,7 +124,6 @@ class Explanation {
   }
 
   [[nodiscard]] std::string advice() const {
-    const bool is_shared = shape_.array.is_shared();
     switch (key_.hazard) {
       case Hazard::narrow_scope:
         return "To the threads of other blocks it is a plain access. Use the atomic without _block, or with "
@@ -147,31 +146,35 @@ class Explanation {
                                              : "Blocks run in any order and __syncthreads() does not reach across "
                                                "them: set it before the launch, with cudaMemset.";
       default:
-        break;
+        return order_read_and_write();
     }
+  }
+
+  [[nodiscard]] std::string order_read_and_write() const {
     if (key_.scope == Scope::blocks) {
       return "Blocks run in any order, and __syncthreads() does not reach across them. Read from one array and write "
              "to another, or split the work into two launches.";
     }
-    const std::string warning = key_.scope == Scope::lanes ? "Even the threads of one warp need not run in step. "
-                                                           : "This run may have been lucky. ";
-    if (!is_shared)
-      return warning +
-             "Read from one array and write to another, or put __syncthreads() between the reads and the writes.";
+    const char* warning = key_.scope == Scope::lanes ? "Even the threads of one warp need not run in step. "
+                                                     : "This run may have been lucky. ";
+    return warning + place_the_barrier();
+  }
+
+  [[nodiscard]] std::string place_the_barrier() const {
+    if (!shape_.array.is_shared())
+      return "Read from one array and write to another, or put __syncthreads() between the reads and the writes.";
     if (on_one_line()) {
-      return warning +
-             "Put __syncthreads() between one step and the next; if a step overwrites cells that others read in it, "
+      return "Put __syncthreads() between one step and the next; if a step overwrites cells that others read in it, "
              "read into a variable, call __syncthreads(), and then write.";
     }
     if (race_.writer_read_first) {
-      return warning +
-             fmt::format(
-                 "A fast thread can overwrite the cell while a slow one has yet to read it: put __syncthreads() "
-                 "after the reads at {}, before {} runs.",
-                 line_of(lead_), line_of(other_));
+      return fmt::format(
+          "A fast thread can overwrite the cell while a slow one has yet to read it: put __syncthreads() after the "
+          "reads at {}, before {} runs.",
+          line_of(lead_), line_of(other_));
     }
-    return warning + fmt::format("Put __syncthreads() after {}, so that every thread has written before any reads.",
-                                 line_of(other_));
+    return fmt::format("Put __syncthreads() after {}, so that every thread has written before any reads.",
+                       line_of(other_));
   }
 
   [[nodiscard]] std::string excuse() const {
