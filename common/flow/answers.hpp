@@ -74,7 +74,6 @@ struct Source {
   Cell cell;
   // Its first read that counts. To follow the source further back, ask for the origin of `cell` before this.
   Access read;
-  bool is_direct = false;  // the writing thread read it itself
 };
 
 // Where the value in a cell came from.
@@ -113,7 +112,6 @@ struct Turn {
   // The lanes that ran it, for each warp of the block. Of `if (t < half) a[t] += b;` on one line, those that stored.
   std::vector<trace::LaneMask> warps;
   uint32_t thread_count = 0;
-  uint32_t reached_count = 0;  // of the threads that came to the line, even if a condition on it turned them away
   std::string label;  // the counters of the loops around it, where all its threads agree: "stride = 8"; may be empty
 };
 

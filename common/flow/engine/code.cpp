@@ -54,7 +54,6 @@ void Code::add(Operation operation, const cpu::Op& numbered, const cpu::Op& runn
   operation.out = numbered.out;
   operation.in = numbered.in;
   operation.is_copy = numbered.is_copy;
-  has_atomics_ |= operation.action == Action::atomic;
   has_block_votes_ |= operation.action == Action::barrier && operation.out[0] != cpu::always;
   operations_.push_back(operation);
 }

@@ -59,7 +59,6 @@ class Code {
   [[nodiscard]] const std::vector<Operation>& operations() const { return operations_; }
   [[nodiscard]] const std::map<uint64_t, trace::Bytes>& tables() const { return tables_; }
   [[nodiscard]] size_t slot_count() const { return listing_.lane_bytes.size(); }
-  [[nodiscard]] bool has_atomics() const { return has_atomics_; }
   [[nodiscard]] bool has_block_votes() const { return has_block_votes_; }
 
   // The blocks whose branches decide directly whether this one runs.
@@ -82,7 +81,7 @@ class Code {
   std::map<uint64_t, trace::Bytes> tables_;
   std::vector<std::vector<uint32_t>> deciders_;
   std::vector<Operation> operations_;
-  bool has_atomics_ = false, has_block_votes_ = false;
+  bool has_block_votes_ = false;
 };
 
 }  // namespace stridelab::flow

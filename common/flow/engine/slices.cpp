@@ -50,6 +50,11 @@ struct MarkedLanes {
   }
 };
 
+// An atomic other than an exchange builds on the value that it found.
+bool keeps_old_value(const Operation& access) {
+  return access.action == Action::atomic && !access.instruction->has("exch");
+}
+
 class Slicer {
  protected:
   Slicer(const Tape& tape, Slice& slice)
@@ -143,8 +148,7 @@ class BackwardSlicer : Slicer {
       const LaneMask stored = operation.action == Action::load ? 0 : store(step, operation, element, warp);
       warp.add(operation.in[element + 1], stored);
       if (operation.action == Action::atomic) warp.add(operation.in[2], stored);
-      const bool keeps_old = operation.action == Action::atomic && !operation.instruction->has("exch");
-      load(step, operation, element, keeps_old ? loaded | stored : loaded, warp);
+      load(step, operation, element, keeps_old_value(operation) ? loaded | stored : loaded, warp);
       needed |= loaded | stored;
     }
     if (follows_indices()) warp.add(operation.in[0], needed);
@@ -171,9 +175,8 @@ class BackwardSlicer : Slicer {
     }
     // Where lanes store to one address the lowest wins, but their atomics all count.
     return for_each_touch(step, element, step.lanes, [&](const Touch& touch, Marks& marks) {
-      const bool adds_to_it = operation.action == Action::atomic && !operation.instruction->has("exch");
-      const bool is_marked =
-          adds_to_it ? marks.any(touch.key(), touch.size_bytes) : marks.take(touch.key(), touch.size_bytes);
+      const bool is_marked = keeps_old_value(operation) ? marks.any(touch.key(), touch.size_bytes)
+                                                        : marks.take(touch.key(), touch.size_bytes);
       if (is_marked) slice_.stores.push_back(touch);
       return is_marked || (wants_all() && !touch.is_shared());
     });
@@ -267,7 +270,7 @@ class ForwardSlicer : Slicer {
       for (LaneMask& byte : warp.local(step, operation, element)) byte = (byte & ~step.lanes) | (marked & step.lanes);
       return;
     }
-    if (operation.action == Action::store || operation.instruction->has("exch")) {
+    if (!keeps_old_value(operation)) {
       for_each_touch(step, element, step.lanes,
                      [](const Touch& touch, Marks& marks) { return marks.take(touch.key(), touch.size_bytes); });
     }

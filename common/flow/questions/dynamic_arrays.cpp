@@ -28,8 +28,8 @@ bool has_several_dynamic_arrays(Inquiry& inquiry, trace::CallIndex launch) {
 std::string find_dynamic_array(Inquiry& inquiry, const Access& access) {
   Gaps gaps;
   const Tape tape = inquiry.replay(access.moment.call, access.thread.block, access.thread.thread, gaps);
-  const Step* step = tape.code != nullptr ? access_at(tape, access.moment) : nullptr;
-  if (step == nullptr || tape.events[step->detail].moment() != access.moment) return {};
+  const Step* step = tape.code != nullptr ? access_exactly_at(tape, access.moment) : nullptr;
+  if (step == nullptr) return {};
   ThreadWalk walk(tape, inquiry.replayer.variables(*tape.code));
   walk.advance_to(step);
   std::set<const ptx::Variable*> arrays{dynamic_array_in(*tape.code, tape.operation(*step))};

@@ -36,23 +36,25 @@ std::vector<Passage> find_passages(const Code& code) {
   return passages;
 }
 
-// What running an operation says about its line.
-struct Meaning {
-  uint32_t passage = none;
-  bool runs = false;  // otherwise the lane has only come to the line
-};
+enum class LineWork : uint8_t { nothing, computing, loading, storing };
 
+LineWork work_of(const Operation& operation) {
+  const bool is_access =
+      operation.width_bytes != 0 && !operation.instruction->has("param") && operation.instruction->opcode != "call";
+  if (is_access) return operation.action == Action::load ? LineWork::loading : LineWork::storing;
+  return operation.action == Action::nothing ? LineWork::nothing : LineWork::computing;
+}
+
+// For each operation, the passage that a lane has run once it has run that operation, or `none`.
 // A line counts where it does its work: at its stores, or else at its loads, or else where it starts. The jumps that
 // close an `if` or a loop carry the line before them, and so say nothing.
-std::vector<Meaning> find_meanings(const Code& code, const std::vector<Passage>& passages, const LoopCounter& loops) {
-  std::vector<Meaning> meanings(code.operations().size());
+std::vector<uint32_t> find_counted_passages(const Code& code, const std::vector<Passage>& passages,
+                                            const LoopCounter& loops) {
+  std::vector<uint32_t> counted(code.operations().size(), none);
   for (uint32_t passage = 0; passage < passages.size(); ++passage) {
     const auto weight = [&](uint32_t index) {
       const Operation& operation = code.operations()[index];
-      const bool is_access =
-          operation.width_bytes != 0 && !operation.instruction->has("param") && operation.instruction->opcode != "call";
-      const int work = is_access ? (operation.action == Action::load ? 2 : 3) : operation.action != Action::nothing;
-      return std::pair(work, loops.around(operation.block).size());
+      return std::pair(work_of(operation), loops.around(operation.block).size());
     };
     const std::vector<uint32_t>& operations = passages[passage].operations;
     const uint32_t heaviest = std::ranges::max(operations, {}, weight);
@@ -60,13 +62,13 @@ std::vector<Meaning> find_meanings(const Code& code, const std::vector<Passage>&
       return loops.around(code.operations()[index].block) == loops.around(code.operations()[heaviest].block);
     };
     const uint32_t first = *std::ranges::find_if(operations, is_beside);
-    const bool accesses = weight(heaviest).first >= 2;
+    const bool accesses = weight(heaviest).first >= LineWork::loading;
     for (const uint32_t index : operations) {
       const bool runs = accesses ? weight(index) == weight(heaviest) && is_beside(index) : index == first;
-      if (runs || index == first) meanings[index] = {passage, runs};
+      if (runs) counted[index] = passage;
     }
   }
-  return meanings;
+  return counted;
 }
 
 // The counter of each loop in each of its turns, where all threads have the same.
@@ -123,7 +125,7 @@ uint32_t count_lanes(const std::vector<LaneMask>& warps) {
 }
 
 struct Visit {
-  std::vector<LaneMask> reached, ran;
+  std::vector<LaneMask> ran;
   uint32_t block = 0;  // a basic block, which tells the loops
 };
 using Visits = std::map<std::pair<Turns, uint32_t>, Visit>;  // by turn and passage
@@ -136,18 +138,17 @@ BlockLines find_lines(Inquiry& inquiry, trace::CallIndex launch, uint32_t block)
   if (!tape.code) return answer;
   LoopCounter loops(tape);
   const std::vector<Passage> passages = find_passages(*tape.code);
-  const std::vector<Meaning> meanings = find_meanings(*tape.code, passages, loops);
+  const std::vector<uint32_t> counted = find_counted_passages(*tape.code, passages, loops);
   const std::vector<LaneMask> nobody(tape.launch->block.warp_count());
 
   std::vector<Visits> by_passage(passages.size());
   for (const Step& step : tape.steps) {
     loops.follow(step);
-    const Meaning& meaning = meanings[step.operation];
-    if (meaning.passage == none) continue;
-    Visit& visit = by_passage[meaning.passage][{loops.turns(step), meaning.passage}];
-    if (visit.ran.empty()) visit = {nobody, nobody, tape.operation(step).block};
-    visit.reached[step.warp] |= step.lanes;
-    if (meaning.runs) visit.ran[step.warp] |= step.lanes;
+    const uint32_t passage = counted[step.operation];
+    if (passage == none) continue;
+    Visit& visit = by_passage[passage][{loops.turns(step), passage}];
+    if (visit.ran.empty()) visit = {nobody, tape.operation(step).block};
+    visit.ran[step.warp] |= step.lanes;
   }
   std::map<trace::SourceLocation, Visits> by_line;
   for (size_t passage = 0; passage < passages.size(); ++passage) {
@@ -158,12 +159,9 @@ BlockLines find_lines(Inquiry& inquiry, trace::CallIndex launch, uint32_t block)
   for (const auto& [line, visits] : by_line) {
     LineRuns& runs = answer.lines.emplace_back(LineRuns{.line = line, .warps = nobody});
     for (const auto& [key, visit] : visits) {
-      // The test that ends a loop on one line is no turn of its body.
-      if (count_lanes(visit.ran) == 0) continue;
       for (size_t warp = 0; warp < nobody.size(); ++warp) runs.warps[warp] |= visit.ran[warp];
       if (runs.turn_count++ >= LineRuns::max_turns) continue;
-      runs.turns.push_back({visit.ran, count_lanes(visit.ran), count_lanes(visit.reached),
-                            label_of(labels, loops.around(visit.block), key.first)});
+      runs.turns.push_back({visit.ran, count_lanes(visit.ran), label_of(labels, loops.around(visit.block), key.first)});
     }
     runs.thread_count = count_lanes(runs.warps);
   }

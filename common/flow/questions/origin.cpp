@@ -74,13 +74,12 @@ class StoreFollower {
   }
 
   // With the first read of each.
-  [[nodiscard]] std::vector<Source> cells_read(const Slice& slice, bool before_launch, const Store& store) const {
-    const model::ThreadRef writer = access_of(store.event, store.lane).thread;
+  [[nodiscard]] std::vector<Source> cells_read(const Slice& slice, bool before_launch) const {
     std::vector<Source> found;
     for (const Touch& touch : slice.loads) {
       if ((!touch.is_shared() && slice.marked.global.any(touch.address, touch.size_bytes)) != before_launch) continue;
       const Access read = access_of(touch.event, touch.lane);
-      inquiry_.for_each_cell(touch, [&](const Cell& cell) { found.push_back({cell, read, read.thread == writer}); });
+      inquiry_.for_each_cell(touch, [&](const Cell& cell) { found.push_back({cell, read}); });
     }
     std::ranges::sort(found, {}, [](const Source& source) { return std::pair(source.cell, source.read); });
     found.erase(std::ranges::unique(found, {}, &Source::cell).begin(), found.end());
@@ -88,10 +87,10 @@ class StoreFollower {
   }
 
   void sort_out(const Store& store) {
-    origin_.sources = cells_read(values_, true, store);
-    origin_.through = cells_read(values_, false, store);
-    std::ranges::set_difference(cells_read(decisions_, true, store), origin_.sources,
-                                std::back_inserter(origin_.deciders), {}, &Source::cell, &Source::cell);
+    origin_.sources = cells_read(values_, true);
+    origin_.through = cells_read(values_, false);
+    std::ranges::set_difference(cells_read(decisions_, true), origin_.sources, std::back_inserter(origin_.deciders), {},
+                                &Source::cell, &Source::cell);
     const uint64_t address = store.event.address(store.lane);
     origin_.store_count = std::ranges::count_if(values_.stores, [&](const Touch& touch) {
       return touch.address == address && (!touch.is_shared() || touch.event->block == store.event->block);
@@ -144,51 +143,70 @@ std::span<const std::byte> bytes_left(const Inquiry& inquiry, const trace::Call&
   return std::span(call.data).subspan(offset_bytes, size_bytes);
 }
 
-// A snapshot holds a whole buffer, though the host may have changed only other cells of it.
-bool keeps_value_of(const Inquiry& inquiry, const Cell& cell, trace::CallIndex snapshot,
-                    std::span<const std::byte> written) {
-  return !written.empty() && std::ranges::equal(bytes_left(inquiry, inquiry.trace.calls[snapshot], cell), written);
-}
+// Goes back through the calls to the one that wrote a cell. A snapshot holds a whole buffer, though the host may have
+// changed only other cells of it. So it is the answer only until an earlier write turns out to have left the same
+// value.
+class OriginSearch {
+ public:
+  OriginSearch(Inquiry& inquiry, const Cell& cell, trace::Moment moment)
+      : inquiry_(inquiry), cell_(cell), moment_(moment), marked_(inquiry.marks_of(cell)) {}
+
+  Origin run() && {
+    for (trace::CallIndex index = moment_.call + 1; index-- > 0;) {
+      const trace::LaunchDetail* launch = inquiry_.replayer.detail(index);
+      if (launch ? ends_at_launch(*launch) : ends_at_transfer(index)) break;
+    }
+    return std::move(origin_);
+  }
+
+ private:
+  // Whether a later snapshot shows that the host replaced these bytes, or may have.
+  [[nodiscard]] bool host_replaced(std::span<const std::byte> written) const {
+    if (origin_.kind != Origin::Kind::host) return false;
+    return written.empty() ||
+           !std::ranges::equal(bytes_left(inquiry_, inquiry_.trace.calls[origin_.call], cell_), written);
+  }
+
+  bool ends_at_transfer(trace::CallIndex index) {
+    Origin earlier{.gaps = origin_.gaps};
+    if (trace::Moment{index} > moment_ || !find_transfer(inquiry_, cell_, index, earlier)) return false;
+    if (host_replaced(bytes_left(inquiry_, inquiry_.trace.calls[index], cell_))) return true;
+    origin_ = std::move(earlier);
+    return origin_.kind != Origin::Kind::host;
+  }
+
+  bool ends_at_launch(const trace::LaunchDetail& launch) {
+    if (!inquiry_.may_touch(launch.call, cell_)) return false;
+    if (!missing_detail(launch).empty())
+      add_gap(origin_.gaps, "Some accesses of " + inquiry_.trace.calls[launch.call].function +
+                                " were not kept, and one of them may have written this cell.");
+    const std::optional<Store> store = last_store(launch, marked_, cell_.block, moment_);
+    // Shared memory keeps nothing from an earlier launch.
+    if (!store) return inquiry_.shape(cell_)->array.is_shared();
+    if (host_replaced(store->event.batch->value(*store->event.event, store->lane))) return true;
+    origin_ = {.kind = Origin::Kind::kernel,
+               .call = launch.call,
+               .line = inquiry_.site(store->event).location,
+               .store = access_of(store->event, store->lane),
+               .store_count = 1,
+               .gaps = origin_.gaps};
+    StoreFollower(inquiry_, launch, marked_, origin_).follow(*store);
+    return true;
+  }
+
+  Inquiry& inquiry_;
+  const Cell& cell_;
+  trace::Moment moment_;
+  MarkedMemory marked_;
+  Origin origin_;
+};
 
 }  // namespace
 
 Origin find_origin(Inquiry& inquiry, const Cell& cell, trace::Moment moment) {
-  Origin origin;
-  if (!inquiry.shape(cell) || inquiry.trace.calls.empty()) return origin;
-  moment = std::min(moment, {static_cast<trace::CallIndex>(inquiry.trace.calls.size() - 1)});
-  const bool is_shared = inquiry.shape(cell)->array.is_shared();
-  const MarkedMemory marked = inquiry.marks_of(cell);
-  for (trace::CallIndex index = moment.call + 1; index-- > 0;) {
-    const bool after_snapshot = origin.kind == Origin::Kind::host;
-    const trace::LaunchDetail* launch = inquiry.replayer.detail(index);
-    if (!launch) {
-      Origin earlier{.gaps = origin.gaps};
-      if (trace::Moment{index} > moment || !find_transfer(inquiry, cell, index, earlier)) continue;
-      if (after_snapshot &&
-          !keeps_value_of(inquiry, cell, origin.call, bytes_left(inquiry, inquiry.trace.calls[index], cell)))
-        break;
-      origin = std::move(earlier);
-      if (origin.kind != Origin::Kind::host) break;
-    } else if (inquiry.may_touch(index, cell)) {
-      if (!missing_detail(*launch).empty())
-        add_gap(origin.gaps, "Some accesses of " + inquiry.trace.calls[index].function +
-                                 " were not kept, and one of them may have written this cell.");
-      const std::optional<Store> store = last_store(*launch, marked, cell.block, moment);
-      if (!store && !is_shared) continue;
-      if (!store || (after_snapshot && !keeps_value_of(inquiry, cell, origin.call,
-                                                       store->event.batch->value(*store->event.event, store->lane))))
-        break;
-      origin = {.kind = Origin::Kind::kernel,
-                .call = index,
-                .line = inquiry.site(store->event).location,
-                .store = access_of(store->event, store->lane),
-                .store_count = 1,
-                .gaps = origin.gaps};
-      StoreFollower(inquiry, *launch, marked, origin).follow(*store);
-      break;
-    }
-  }
-  return origin;
+  if (!inquiry.shape(cell) || inquiry.trace.calls.empty()) return {};
+  const trace::Moment end_of_run{static_cast<trace::CallIndex>(inquiry.trace.calls.size() - 1)};
+  return OriginSearch(inquiry, cell, std::min(moment, end_of_run)).run();
 }
 
 }  // namespace stridelab::flow

@@ -26,6 +26,8 @@ std::string find_dynamic_array(Inquiry& inquiry, const Access& access);
 
 // The watched thread's last recorded access up to the moment, or else its first. Null if it made none.
 const Step* access_at(const Tape& tape, trace::Moment moment);
+// The same, but null unless it was made at just that moment.
+const Step* access_exactly_at(const Tape& tape, trace::Moment moment);
 
 // A value as that variable reads it.
 Variable read_variable(const Inquiry& inquiry, trace::CallIndex call, const Name& name, uint64_t bits);

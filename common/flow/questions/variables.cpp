@@ -140,6 +140,11 @@ const Step* access_at(const Tape& tape, trace::Moment moment) {
   return found;
 }
 
+const Step* access_exactly_at(const Tape& tape, trace::Moment moment) {
+  const Step* step = access_at(tape, moment);
+  return step && tape.events[step->detail].moment() == moment ? step : nullptr;
+}
+
 ThreadState variables_of(const Inquiry& inquiry, trace::CallIndex call, const ThreadWalk& walk) {
   const Tape& tape = walk.tape();
   ThreadState state{.has_ended = !walk.step() && tape.gap.empty(),
