@@ -11,6 +11,7 @@
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 #include "model/values.hpp"
+#include "wording/python_terms.hpp"
 
 namespace stridelab::compare {
 namespace {
@@ -39,8 +40,7 @@ trace::DeclaredType npy_element(std::string_view descriptor) {
   if (model::scalar_type(scalar, size_bytes) == model::ScalarType::none) {
     throw std::invalid_argument("holds no plain integers or floats: convert it with astype() before numpy.save");
   }
-  const char* family = scalar == floating ? "float" : scalar == signed_integer ? "int" : "uint";
-  return {fmt::format("{}{}", family, 8 * size_bytes), scalar, size_bytes};
+  return {wording::dtype_name(scalar, size_bytes).value(), scalar, size_bytes};
 }
 
 std::vector<uint64_t> npy_extents(std::string_view tuple) {

@@ -7,7 +7,7 @@
 namespace stridelab::compare {
 
 // A run keeps no more of an array's values than this.
-inline constexpr uint64_t max_compared_bytes = uint64_t{256} << 20;
+inline constexpr uint64_t max_compared_bytes = replay::max_image_bytes;
 
 // Refers to all that it is given. It is quickest when asked in order of time.
 class TwinReader {

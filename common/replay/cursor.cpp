@@ -23,6 +23,21 @@ bool runs_line(const Recording& recording, const Span& span, const trace::Source
          });
 }
 
+bool has_effect_to_draw(const trace::Call& call) {
+  using trace::CallKind;
+  const bool moves_no_data = call.kind == CallKind::free || call.kind == CallKind::synchronize ||
+                             call.kind == CallKind::other || call.kind == CallKind::ordering;
+  return !moves_no_data && !call.error_inherited;
+}
+
+// Or else the first launch. Null if there is none.
+const LaunchIndex* last_launch_before(const Recording& recording, trace::CallIndex call) {
+  const std::vector<LaunchIndex>& launches = recording.launches();
+  if (launches.empty()) return nullptr;
+  const auto next = std::ranges::lower_bound(launches, call, {}, &LaunchIndex::call);
+  return &*(next == launches.begin() ? next : std::prev(next));
+}
+
 void add_once(std::vector<ArrayId>& arrays, ArrayId array) {
   if (array != none && std::ranges::find(arrays, array) == arrays.end()) arrays.push_back(array);
 }
@@ -130,10 +145,7 @@ void Cursor::show_overview() {
 
 void Cursor::update(bool selection_changed) {
   const Progress now = progress();
-  const std::vector<LaunchIndex>& launches = recording_->launches();
-  const trace::CallIndex started = span() != nullptr ? span()->call + 1 : now.calls;
-  const auto next = std::ranges::lower_bound(launches, started, {}, &LaunchIndex::call);
-  const LaunchIndex* launch = launches.empty() ? nullptr : &*(next == launches.begin() ? next : std::prev(next));
+  const LaunchIndex* launch = last_launch_before(*recording_, span() != nullptr ? span()->call + 1 : now.calls);
   if (launch != launch_) touches_.clear();
   if (launch != nullptr && (launch != launch_ || selection_changed)) {
     highlight_ = Highlight(*recording_, *launch, selection_);
@@ -149,13 +161,7 @@ void Cursor::update(bool selection_changed) {
 
 trace::CallIndex Cursor::find_subject() const {
   if (tick_ == 0) return none;
-  if (span() != nullptr) {
-    const trace::Call& call = recording_->call(span()->call);
-    const bool quiet = call.kind == trace::CallKind::free || call.kind == trace::CallKind::synchronize ||
-                       call.kind == trace::CallKind::other || call.kind == trace::CallKind::ordering ||
-                       call.error_inherited;
-    if (!quiet) return span()->call;
-  }
+  if (span() != nullptr && has_effect_to_draw(recording_->call(span()->call))) return span()->call;
   const trace::CallIndex done = progress().calls;
   const bool has_launched = launch_ != nullptr && launch_->call() < done;
   for (trace::CallIndex call = done; call-- > (has_launched ? launch_->call() : 0);) {

@@ -5,11 +5,6 @@
 #include "replay/lane_runs.hpp"
 
 namespace stridelab::replay {
-namespace {
-
-constexpr uint64_t max_image_bytes = uint64_t{256} << 20;
-
-}  // namespace
 
 void MemoryImage::seek(Progress target) {
   if (target < applied_) {

@@ -5,6 +5,9 @@
 
 namespace stridelab::replay {
 
+// Of a larger array, only so much is rebuilt.
+inline constexpr uint64_t max_image_bytes = uint64_t{256} << 20;
+
 // The bytes of one array at a point of the run, rebuilt from the recorded copies and stores.
 class MemoryImage {
  public:

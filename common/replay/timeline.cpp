@@ -6,10 +6,14 @@ namespace {
 constexpr double edge_seconds = 0.15;  // for the start and for the end
 
 double playback_seconds(const trace::Call& call, const LaunchIndex* launch) {
-  if (launch != nullptr) return std::clamp(0.5 * launch->size(), 3.0, 7.0);
+  constexpr double event_seconds = 0.5, shortest_launch_seconds = 3, longest_launch_seconds = 7;
+  constexpr double call_seconds = 1.2, quiet_call_seconds = 0.6, implied_call_seconds = 0.15;
+  if (launch != nullptr)
+    return std::clamp(event_seconds * launch->size(), shortest_launch_seconds, longest_launch_seconds);
   // A script frees without saying so.
-  if (call.kind == trace::CallKind::free && is_python(call.api)) return 0.15;
-  return call.kind == trace::CallKind::free || call.kind == trace::CallKind::synchronize ? 0.6 : 1.2;
+  if (call.kind == trace::CallKind::free && is_python(call.api)) return implied_call_seconds;
+  const bool is_quiet = call.kind == trace::CallKind::free || call.kind == trace::CallKind::synchronize;
+  return is_quiet ? quiet_call_seconds : call_seconds;
 }
 
 }  // namespace
