@@ -1,1 +1,1 @@
-stridelab_tests(python LIBRARIES stridelab_test_support)
+stridelab_tests(python LIBRARIES stridelab_wording stridelab_test_support)

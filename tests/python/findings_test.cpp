@@ -5,6 +5,7 @@
 #include "support/findings.hpp"
 #include "support/python.hpp"
 #include "support/twins.hpp"
+#include "wording/python_terms.hpp"
 
 namespace stridelab::test {
 namespace {
@@ -110,6 +111,22 @@ TEST_P(Slips, AreFoundAndExplainedInPython) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Slips, testing::ValuesIn(slips()), [](const auto& each) { return each.param.name; });
+
+TEST(PythonTerms, ReplaceWholeNamesOnce) {
+  using enum trace::Api;
+  using wording::in_terms_of;
+  EXPECT_EQ(in_terms_of(pycuda, "Use cudaMemset2D and give it the pitch."), "Use memset_d2d8 and give it the pitch.");
+  EXPECT_EQ(in_terms_of(cupy, "cudaMalloc, cudaMallocHost, my_cudaMalloc"),
+            "cupy.empty, cupyx.empty_pinned, my_cudaMalloc");
+  EXPECT_EQ(in_terms_of(cupy, "Fetch it with cudaMemcpy and cudaMemcpyDeviceToHost."), "Fetch it with get().");
+  EXPECT_EQ(in_terms_of(numba, "threadIdx.x && cuda.blockIdx.x, __threadfence_block()"),
+            "cuda.threadIdx.x and cuda.blockIdx.x, cuda.threadfence_block()");
+  EXPECT_EQ(in_terms_of(numba, "pitch / sizeof(float)"), "pitch // itemsize");
+  const std::string fetch = "the destination comes first, as in cudaMemcpy(host, d_a, bytes, cudaMemcpyDeviceToHost).";
+  EXPECT_EQ(in_terms_of(pycuda, fetch), "the destination comes first, as in memcpy_dtoh(host, d_a).");
+  EXPECT_EQ(in_terms_of(numba, fetch), "call d_a.copy_to_host().");
+  EXPECT_EQ(in_terms_of(trace::Api::driver, fetch), fetch);
+}
 
 using Comparing = PythonTest;
 
