@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "model/layout.hpp"
+#include "replay/source_code.hpp"
 
 namespace stridelab::replay {
 namespace {
@@ -67,8 +68,8 @@ std::set<trace::SourceLocation> lines_run(const Recording& recording) {
   return lines;
 }
 
-std::string_view code_of(std::string_view line) {
-  line = line.substr(0, line.find("//"));
+std::string_view code_of(const Recording& recording, const trace::SourceLocation& location) {
+  const std::string_view line = code_on_line(recording, location);
   return line.substr(0, line.find_last_not_of(" \t{}") + 1);
 }
 
@@ -130,9 +131,9 @@ void follow(const Cursor& leader, Cursor& follower) {
 
 std::set<trace::SourceLocation> differing_lines(const Recording& own, const Recording& other) {
   std::set<std::string_view> other_code{""};
-  for (const trace::SourceLocation& line : lines_run(other)) other_code.insert(code_of(other.source_line(line)));
+  for (const trace::SourceLocation& line : lines_run(other)) other_code.insert(code_of(other, line));
   std::set<trace::SourceLocation> lines = lines_run(own);
-  std::erase_if(lines, [&](const auto& line) { return other_code.contains(code_of(own.source_line(line))); });
+  std::erase_if(lines, [&](const auto& line) { return other_code.contains(code_of(own, line)); });
   for (const Span& span : own.timeline().spans()) {
     const trace::Call& call = own.call(span.call);
     const Span* match = matching_span(own, span, other);

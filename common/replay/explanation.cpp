@@ -246,6 +246,12 @@ std::string call_title(const trace::Call& call) {
                      call.launch.part == 0 ? "" : fmt::format(", part {}", call.launch.part));
 }
 
+bool continues_expression(const trace::Call& previous, const trace::Call& call) {
+  // Two calls of one kind are more likely two turns of a loop.
+  return is_python(call.api) && call.kind != previous.kind && call.function == previous.function &&
+         call.location == previous.location && call.launch.given.empty();
+}
+
 std::string describe_call(const Recording& recording, trace::CallIndex index) {
   const trace::Call& call = recording.call(index);
   const std::string task = describe_task(recording, call);

@@ -34,6 +34,8 @@ std::string describe_landing(const Recording& recording, const LaunchIndex& laun
 
 // "fill<<<6, 10>>>" or "cudaMemcpy2D".
 std::string call_title(const trace::Call& call);
+// In a script, one expression makes several calls, which all bear its name: d_a.get() copies and then waits.
+bool continues_expression(const trace::Call& previous, const trace::Call& call);
 // A sentence on what the call did.
 std::string describe_call(const Recording& recording, trace::CallIndex index);
 // A few words on where the cursor stands.

@@ -5,6 +5,7 @@
 #include "replay/comparison.hpp"
 #include "replay/explanation.hpp"
 #include "replay/samples.hpp"
+#include "replay/source_code.hpp"
 
 namespace stridelab::replay {
 namespace {
@@ -251,6 +252,28 @@ TEST(Explanation, SaysWhereAnAccessLandedWhenItLeftItsRow) {
   EXPECT_EQ(landings(3 * 32),
             "This thread writes in row 3. Col -1 of that row does not exist: the same address is row 2, col 31.");
   EXPECT_EQ(landings(3 * 32 + 1), "");
+}
+
+TEST(Calls, OfOneExpressionAreToldFromTurnsOfALoop) {
+  trace::Call copy;
+  copy.kind = trace::CallKind::copy;
+  copy.api = trace::Api::cupy;
+  copy.function = "d_in.get";
+  trace::Call wait = copy;
+  wait.kind = trace::CallKind::synchronize;
+  EXPECT_TRUE(continues_expression(copy, wait));
+  EXPECT_FALSE(continues_expression(copy, copy));
+  ++wait.location.line;
+  EXPECT_FALSE(continues_expression(copy, wait));
+}
+
+TEST(SourceCode, LosesItsCommentAndNeverItsCode) {
+  EXPECT_EQ(without_comment("if (i < n)  // a guard", false), "if (i < n)");
+  EXPECT_EQ(without_comment(R"(/* // */ printf("\"//");  // why)", false), R"(/* // */ printf("\"//");)");
+  EXPECT_EQ(without_comment("row = i // cols  # rounds down", true), "row = i // cols");
+  EXPECT_EQ(without_comment("out[i] = 1;  // in a kernel's string", true), "out[i] = 1;");
+  for (const std::string_view line : {"// cols)", "print('a # b; // c')", "#define NAME(x) # x", "a ## b"})
+    EXPECT_EQ(without_comment(line, true), line);
 }
 
 TEST(Comparison, SharesMomentAndSelectionAndFindsTheDifferingLines) {

@@ -6,6 +6,7 @@
 
 #include "base/quantities.hpp"
 #include "base/text.hpp"
+#include "replay/source_code.hpp"
 #include "wording/calls.hpp"
 #include "wording/describe.hpp"
 #include "wording/python_terms.hpp"
@@ -112,8 +113,7 @@ void draw_side_heading(Rect area, const Stage& stage, size_t index) {
        ++line) {
     Rect row = area.cut_top(em(1.15F));
     add_label(row, fmt::format("{} {}", index == 0 ? "−" : "+", line->line), color, {Face::code_bold, 0.9F});
-    const std::string_view code = side.cursor.recording().source_line(*line);
-    label(row, code.substr(0, code.find("//")), palette().ink, {Face::code, 0.9F});
+    label(row, replay::code_on_line(side.cursor.recording(), *line), palette().ink, {Face::code, 0.9F});
   }
 }
 

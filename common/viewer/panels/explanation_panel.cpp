@@ -4,6 +4,7 @@
 #include "base/quantities.hpp"
 #include "base/text.hpp"
 #include "replay/explanation.hpp"
+#include "replay/source_code.hpp"
 #include "viewer/panels/details_panel.hpp"
 #include "wording/describe.hpp"
 
@@ -95,7 +96,7 @@ void draw_access(Rect area, replay::Cursor& cursor) {
     label(third, "Selected: " + summary_of_selection(cursor), palette().muted);
   } else {
     // The source panel has the whole line, so a part of it would add nothing.
-    const std::string_view whole = recording.source_line(line), code = whole.substr(0, whole.find("//"));
+    const std::string_view code = replay::code_on_line(recording, line);
     if (text_width(code, code_font) <= third.width()) label(third, code, palette().muted, code_font);
   }
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/quantities.hpp"
+#include "replay/source_code.hpp"
 #include "viewer/model/passages.hpp"
 #include "viewer/panels/details_panel.hpp"
 #include "wording/describe.hpp"
@@ -30,9 +31,9 @@ class LinesTable {
 
  private:
   void draw_line(const flow::LineRuns& runs) {
-    const std::string_view code = stage_.recording().source_line(runs.line);
+    const std::string_view code = replay::code_on_line(stage_.recording(), runs.line);
     const bool is_signature = code.starts_with("__global__") || code.starts_with("__device__");
-    draw_row(std::to_string(runs.line.line), code.substr(0, code.find(is_signature ? "(" : "//")), palette().ink,
+    draw_row(std::to_string(runs.line.line), is_signature ? code.substr(0, code.find('(')) : code, palette().ink,
              runs.warps, runs.thread_count);
     if (!turns_differ(runs)) return;
     const size_t shown = std::min(runs.turns.size(), most_turns_shown);

@@ -33,15 +33,24 @@ std::string word_for(const trace::Call& call, const std::string& name) {
   }
 }
 
+bool repeats_name_before(const replay::Span& span, const replay::Recording& recording) {
+  const auto& spans = recording.timeline().spans();
+  const auto own = std::ranges::lower_bound(spans, span.call, {}, &replay::Span::call);
+  return own != spans.begin() && replay::continues_expression(recording.call(own[-1].call), recording.call(span.call));
+}
+
 // Ever shorter ones are tried. The last may still be too wide.
-std::string name_that_fits(const trace::Call& call, const replay::Recording& recording, float width) {
+std::string name_that_fits(const replay::Span& span, const replay::Recording& recording, float width) {
+  const trace::Call& call = recording.call(span.call);
+  const bool is_repeat = repeats_name_before(span, recording);
+  const auto needs_other = [&](const std::string& name) { return is_repeat || text_width(name, tiny_font) > width; };
   std::string name = replay::call_title(call);
   if (text_width(name, small_font) > width)
     name = call.function.starts_with("cuda") ? call.function.substr(4) : call.function;
-  if (call.kind == trace::CallKind::synchronize && text_width(name, tiny_font) > width) name = "Sync";
-  if (call.kind == trace::CallKind::ordering && text_width(name, tiny_font) > width)
+  if (call.kind == trace::CallKind::synchronize && needs_other(name)) name = "Sync";
+  if (call.kind == trace::CallKind::ordering && needs_other(name))
     name = call.runs_host_code ? "Callback" : waits_for_another_stream(call, recording) ? "Wait" : "Event";
-  if (is_python(call.api) && text_width(name, tiny_font) > width) name = word_for(call, name);
+  if (is_python(call.api) && needs_other(name)) name = word_for(call, name);
   return name;
 }
 
@@ -60,7 +69,7 @@ void draw_span(const Rect& box, const replay::Span& span, const replay::Cursor& 
         box.bottom},
        tint(base, current ? 0.34F : 0.22F), em(0.25F));
   const Rect inside = box.inset(em(0.15F), 0);
-  const std::string name = name_that_fits(call, cursor.recording(), inside.width());
+  const std::string name = name_that_fits(span, cursor.recording(), inside.width());
   const Font font = text_width(name, small_font) > inside.width() ? tiny_font : small_font;
   if (text_width(name, font) <= inside.width() * 1.1F)
     label(inside, name, call.succeeded() ? colors.ink : colors.error, font, Align::centre);
