@@ -40,12 +40,19 @@ TEST_F(PythonLesson, IsGradedForAClassWithPythonsOwnErrors) {
   fs::create_directory(folder.path() / "class");
   fs::copy_file(exercise_of_views() / "solution.py", folder.path() / "class/right.py");
   base::write_atomically(folder.path() / "class/slip.py", "def add_one(view):\n    return rows\n");
+  fs::create_directory(folder.path() / "class/essay");
+  base::write_atomically(folder.path() / "class/essay/notes.md", "No code.\n");
   const Outcome outcome =
       run_stridelab({"grade", "numpy_views", "class", "--csv", "marks.csv"}, {.folder = folder.path()});
   if (outcome.err.find("bubblewrap does not work") != std::string::npos) GTEST_SKIP() << outcome.err;
   const std::string marks = base::read_text(folder.path() / "marks.csv");
   EXPECT_THAT(marks, testing::ContainsRegex("right.py.*passed")) << outcome;
   EXPECT_THAT(marks, testing::ContainsRegex("slip.py.*failed"));
+  std::string pages;
+  for (const fs::directory_entry& page : fs::directory_iterator(folder.path() / "marks-feedback")) {
+    if (page.path().extension() == ".html") pages += base::read_text(page.path());
+  }
+  EXPECT_THAT(pages, testing::AllOf(HasSubstr("graded as attempt.py"), HasSubstr("holds no Python script")));
   EXPECT_THAT(run_stridelab({"check", "numpy_views", folder.path() / "class/slip.py"}).err, HasSubstr("slip.py:2"));
 }
 

@@ -24,7 +24,7 @@ class LessonCommand : public Command {
         {"--set", "KEY=VALUE", "Change a size", &settings_text_},
         course_option(course_file_),
         presentation_.trace_option(),
-        {"--code", "", "Print the variant alone, as a program for nvcc, and run nothing", &prints_code_},
+        {"--code", "", "Print the variant alone, as a program for nvcc or Python, and run nothing", &prints_code_},
     };
     return own + references_.options() + presentation_.options() + presentation_.lesson_options() + settings_.options();
   }

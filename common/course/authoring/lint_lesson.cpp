@@ -25,7 +25,7 @@ bool satisfies(const Finding& finding, const DeclaredFinding& declared, const tr
          (declared.line == 0 || finding.location == line || std::ranges::count(finding.related, line) != 0);
 }
 
-void compare_findings(const Variant& variant, const model::Run& run, Problems& problems) {
+void compare_findings(const Lesson& lesson, const Variant& variant, const model::Run& run, Problems& problems) {
   const std::vector<Finding>& findings = run.results.findings;
   for (const DeclaredFinding& declared : variant.findings) {
     if (std::ranges::any_of(findings, [&](const Finding& found) { return satisfies(found, declared, run.trace); }))
@@ -33,8 +33,8 @@ void compare_findings(const Variant& variant, const model::Run& run, Problems& p
     const auto elsewhere = std::ranges::find(findings, model::finding_kind_named(declared.kind), &Finding::kind);
     problems.push_back(elsewhere == findings.end()
                            ? fmt::format("it does not give the declared finding '{}'", declared.kind)
-                           : fmt::format("'{}' is declared on line {} of lesson.cu, but is found on line {}",
-                                         declared.kind, declared.line, elsewhere->location.line));
+                           : fmt::format("'{}' is declared on line {} of lesson{}, but is found on line {}",
+                                         declared.kind, declared.line, lesson.extension(), elsewhere->location.line));
   }
   bool goes_wrong = run.trace.exit_code != 0 || !variant.findings.empty();  // a declared note: right, but slow
   for (const Finding& finding : findings) {
@@ -55,18 +55,18 @@ void compare_findings(const Variant& variant, const model::Run& run, Problems& p
   }
 }
 
-Problems check_variant(const Variant& variant, const model::Run& run) {
+Problems check_variant(const Lesson& lesson, const Variant& variant, const model::Run& run) {
   const trace::Trace& trace = run.trace;
   Problems problems;
   if (trace.stop) {
     problems.push_back("the run was stopped: " + trace.stop->sentence());
   } else if (trace.exit_code == 2) {
     problems.push_back(
-        "the program refuses its options; lesson.cu and lesson.toml must name the same variants, "
-        "parameters and ranges:\n" +
-        trace.output);
+        fmt::format("the program refuses its options; lesson{} and lesson.toml must name the same variants, "
+                    "parameters and ranges:\n{}",
+                    lesson.extension(), trace.output));
   } else {
-    compare_findings(variant, run, problems);
+    compare_findings(lesson, variant, run, problems);
     if (variant.right_result && *variant.right_result != (trace.exit_code == 0)) {
       problems.push_back(fmt::format("its result should be {}, but it exits with {}:\n{}",
                                      *variant.right_result ? "right" : "wrong", trace.exit_code, trace.output));
@@ -131,7 +131,7 @@ void lint_lesson(const Lesson& lesson, trace::Backend backend, const LintSink& s
                  [&](const VariantRun& shown) {
                    Variant expected = variant;
                    if (!sizes.empty()) expected.findings.clear();
-                   Problems problems = check_variant(expected, *shown.run);
+                   Problems problems = check_variant(lesson, expected, *shown.run);
                    locate(problems, lesson.manifest(), variant.manifest_line);
                    return problems;
                  });

@@ -65,7 +65,8 @@ void write_feedback(const GradedClass& graded, const fs::path& folder) {
                                    escape_markup(mark.verdict), percent(mark));
     body += preformatted(mark.feedback);
     if (!submission.text.empty())
-      body += "<h2>Your file, graded as attempt.cu</h2>\n" + source_listing(base::plain_text(submission.text));
+      body += fmt::format("<h2>Your file, graded as attempt{}</h2>\n{}", graded.lesson.extension(),
+                          source_listing(base::plain_text(submission.text)));
     base::write_atomically(folder / page_name(submission), standalone_page(graded.lesson.title, body));
     rows += fmt::format("<tr><td><a href=\"{}\">{}</a></td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
                         page_name(submission), escape_markup(submission.name), escape_markup(mark.verdict),

@@ -101,8 +101,10 @@ std::vector<Submission> find_submissions(const fs::path& given_folder, const std
     }
     if (entry.depth() > 0) has_attempt[*relative.begin()] |= submissions.size() != count;
   }
+  const std::string no_attempt =
+      fmt::format("This folder holds no {}.", extension == ".py" ? "Python script" : "CUDA source file");
   for (const auto& [subfolder, has_one] : has_attempt) {
-    if (!has_one) submissions.push_back({.name = subfolder, .problem = "This folder holds no CUDA source file."});
+    if (!has_one) submissions.push_back({.name = subfolder, .problem = no_attempt});
   }
   std::ranges::sort(submissions, {}, &Submission::name);
   return submissions;

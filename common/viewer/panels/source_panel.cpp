@@ -128,9 +128,10 @@ void SourcePanel::draw_heading(Rect row, bool is_difference, Display& display) {
   const auto press = [&](std::string_view text, std::string_view tip) {
     return button(row.cut_right(button_width(text, tiny_font), em(0.1F)), text, Emphasis::quiet, tip, tiny_font);
   };
-  display.open_export |= press("Save", "Save this variant as one file that nvcc builds");
+  const std::string form = trace::is_python_file(file_) ? "one script that Python runs" : "one file that nvcc builds";
+  display.open_export |= press("Save", "Save this variant as " + form);
   if (press(ImGui::GetTime() - copied_at_seconds_ < confirming_seconds ? "Copied" : "Copy",
-            "Copy this variant as one file that nvcc builds")) {
+            "Copy this variant as " + form)) {
     display.copy_code = true;
     copied_at_seconds_ = ImGui::GetTime();
   }
