@@ -56,7 +56,8 @@ struct CommandHelp {
   std::string summary;
   std::vector<std::string> examples;  // whole command lines
   bool takes_program_arguments = false;
-  bool is_hidden = false;  // only Stridelab itself starts it
+  bool is_hidden = false;     // only Stridelab itself starts it
+  std::string exit_statuses;  // empty: those of running a program
 };
 
 struct RegisteredCommand {

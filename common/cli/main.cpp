@@ -13,8 +13,8 @@
 namespace stridelab::cli {
 namespace {
 
-constexpr const char* exit_statuses =
-    "Exit status: 0 clean; 1 the program failed or has an error finding; 2 bad usage, an unreadable file or a compile\n"
+constexpr const char* usual_exit_statuses =
+    "0 clean; 1 the program failed or has an error finding; 2 bad usage, an unreadable file or a compile\n"
     "error; 3 something unsupported, or a limit reached.";
 
 CLI::Option* add_reader(CLI::App& app, const Option& option, const ValueReader& read) {
@@ -55,7 +55,8 @@ void describe(CLI::App& app, const RegisteredCommand& registered) {
   for (const Option& option : registered.command->options()) add_option(app, option);
   std::string footer = "Examples:\n";
   for (const std::string& example : registered.help.examples) footer += fmt::format("  {}\n", example);
-  app.footer(footer + '\n' + exit_statuses);
+  const std::string& own_statuses = registered.help.exit_statuses;
+  app.footer(footer + "\nExit status: " + (own_statuses.empty() ? usual_exit_statuses : own_statuses));
 }
 
 // Lays out the parser. The command with no name is what plain `stridelab` does.

@@ -51,6 +51,19 @@ TEST(Usage, EveryCommandHasHelpWithExamplesAndIsInTheManual) {
   }
 }
 
+TEST(Usage, HelpGivesEachCommandsOwnExitStatuses) {
+  EXPECT_THAT(run_stridelab({"run", "--help"}).out, HasSubstr("Exit status: 0 clean;"));
+  EXPECT_THAT(run_stridelab({"grade", "--help"}).out, HasSubstr("Exit status: 0 every attempt got a verdict"));
+  EXPECT_THAT(run_stridelab({"check", "--help"}).out,
+              testing::AllOf(HasSubstr("Exit status: 0 passed; 1 failed;"), HasSubstr("shape that the message shows")));
+}
+
+// fmt::print throws if the write fails, which would end a command over a mere remark.
+TEST(Usage, CommandsWriteToStandardErrorWithSay) {
+  for (const fs::directory_entry& file : fs::directory_iterator(source_folder() / "common/cli/commands"))
+    EXPECT_THAT(base::read_text(file.path()), testing::Not(HasSubstr("print(stderr"))) << file.path();
+}
+
 TEST(Usage, MistakesGetStatusTwoAndTheirCause) {
   const std::vector<std::pair<Arguments, std::string>> cases{
       {{"frobnicate"}, "no command 'frobnicate'"},

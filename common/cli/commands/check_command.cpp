@@ -43,7 +43,7 @@ class CheckCommand : public Command {
                       junit_),
         output_option("--gradescope", "FILE.json", "Write the grade as Gradescope's results.json", json_format,
                       gradescope_),
-        output_option("--trace", "FILE", "Save the run of the smallest failing shape, for `stridelab view`",
+        output_option("--trace", "FILE", "Save the run of the shape that the message shows, for `stridelab view`",
                       trace_format, trace_),
         {"--headless", "", "Changes nothing: this command opens no window", &headless_},
     };
@@ -79,12 +79,14 @@ class CheckCommand : public Command {
 };
 
 const Registration<CheckCommand> check_registration(
-    {"check",
-     60,
-     "Grade one attempt at an exercise, as an autograder would",
-     {"stridelab check pitched_allocation attempt.cu",
-      "stridelab check 8 attempt.cu --report grade.json --junit grade.xml",
-      "stridelab check ./my_lesson attempt.cu --png failure.png"}});
+    {.name = "check",
+     .position = 60,
+     .summary = "Grade one attempt at an exercise, as an autograder would",
+     .examples = {"stridelab check pitched_allocation attempt.cu",
+                  "stridelab check 8 attempt.cu --report grade.json --junit grade.xml",
+                  "stridelab check ./my_lesson attempt.cu --png failure.png"},
+     .exit_statuses = "0 passed; 1 failed; 2 the attempt is missing or does not compile, bad usage, or a mistake in\n"
+                      "the lesson; 3 the attempt could not be judged."});
 
 }  // namespace
 }  // namespace stridelab::cli

@@ -90,11 +90,13 @@ class GradeCommand : public Command {
 };
 
 const Registration<GradeCommand> grade_registration(
-    {"grade",
-     65,
-     "Grade a whole class's attempts at an exercise",
-     {"stridelab grade pitched_allocation submissions --csv grades.csv",
-      "stridelab grade ./my_lesson export --csv week3.csv --feedback pages"}});
+    {.name = "grade",
+     .position = 65,
+     .summary = "Grade a whole class's attempts at an exercise",
+     .examples = {"stridelab grade pitched_allocation submissions --csv grades.csv",
+                  "stridelab grade ./my_lesson export --csv week3.csv --feedback pages"},
+     .exit_statuses = "0 every attempt got a verdict, passing or not; 2 bad usage, no attempts, or a mistake in the\n"
+                      "lesson; 3 some could not be judged, or grading could not start or was interrupted."});
 
 // `grade` starts this inside each sandbox.
 class GradePreparedCommand : public Command {

@@ -38,10 +38,10 @@ class ServeCommand : public Command {
     const auto announce = [](const std::string& address, uint16_t port) {
       fmt::print("{}\n", address);
       std::fflush(stdout);
-      fmt::print(stderr,
-                 "Open that address in a browser. Keep it to yourself: whoever has it can run programs as you.\n"
-                 "Your files are in {}. Ctrl-C stops the server on port {}.\n",
-                 std::filesystem::current_path().string(), port);
+      say(
+          fmt::format("Open that address in a browser. Keep it to yourself: whoever has it can run programs as you.\n"
+                      "Your files are in {}. Ctrl-C stops the server on port {}.\n",
+                      std::filesystem::current_path().string(), port));
     };
     const Interruption interruption;
     load_server()(settings_, announce, interruption.token());

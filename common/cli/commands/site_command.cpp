@@ -25,7 +25,7 @@ class SiteCommand : public Command {
     if (!no_pictures_ && has_graphics()) stills.picture = handout_illustrator().picture;
     try {
       web::write_site(catalogue, folder_, stills,
-                      [](const course::Lesson& lesson) { fmt::print(stderr, "Recording {}\n", lesson.title); });
+                      [](const course::Lesson& lesson) { say(fmt::format("Recording {}\n", lesson.title)); });
     } catch (const viewer::GraphicsError& error) {
       throw Failure(ExitStatus::unsupported, error.what());
     }

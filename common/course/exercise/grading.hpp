@@ -37,7 +37,7 @@ struct Grade {
   runner::Build build;
   std::vector<ShapeResult> shapes;  // those tried, smallest first; then a larger one, if that alone fails
   double score = 0;                 // from 0 to 1
-  // The run to draw, and its place in `shapes`: the smallest shape that fails, or after a pass the largest.
+  // The run to draw, and its place in `shapes`: the shape that the message shows, or after a pass the largest.
   std::optional<model::Run> run;
   size_t shown = 0;
   std::string picture;  // after a pass: lines of text that show who wrote each cell
