@@ -19,20 +19,34 @@ class OverrunWords {
   OverrunWords(const Overrun& overrun, const IndexFacts& facts)
       : overrun_(overrun), facts_(facts), noun_(noun_of(overrun, facts)), index_(overrun.is_flat ? "i" : noun_) {}
 
-  [[nodiscard]] std::string text() const {
+  // Axes that leave the array for the same reason share one remedy, which comes with the last of them.
+  [[nodiscard]] std::string text(const std::vector<Overrun>& all) const {
+    std::vector<std::string> guards, numbers;
+    const Overrun* last_alike = nullptr;
+    for (const Overrun& other : all) {
+      if (other.reason != overrun_.reason || !other.level) continue;
+      const OverrunWords words(other, facts_);
+      guards.push_back(words.guard());
+      if (words.needs_bound_as_number()) numbers.push_back(fmt::format("{} < {}", words.index_, other.bound));
+      last_alike = &other;
+    }
+    const std::string test = fmt::to_string(fmt::join(guards, " && "));
+    const std::string here = numbers.empty() ? "" : fmt::format(", here {}", fmt::join(numbers, " && "));
+    const auto with_remedy = [&](const std::string& remedy) {
+      return last_alike == &overrun_ ? values_taken() + ' ' + remedy : values_taken();
+    };
     using enum Overrun::Reason;
     switch (overrun_.reason) {
       case spare_threads:
-        return fmt::format(
-            "{} The launch has more threads than there are cells, so turn the spare ones away: if ({}){}.",
-            values_taken(), guard(), bound_as_number());
+        return with_remedy(fmt::format(
+            "The launch has more threads than there are cells, so turn the spare ones away: if ({}){}.", test, here));
       case small_tile:
-        return values_taken() + " Make the shared array as large as the block, or the block as small as the array.";
+        return with_remedy("Make the shared array as large as the block, or the block as small as the array.");
       case one_too_many:
-        return fmt::format("{} That is one too many: the test must be {}{}, so compare with <, not <=.", values_taken(),
-                           guard(), bound_as_number());
+        return with_remedy(
+            fmt::format("That is one too many: the test must be {}{}, so compare with <, not <=.", test, here));
       case loose_guard:
-        return fmt::format("{} Guard the access with {}{}.", values_taken(), guard(), bound_as_number());
+        return with_remedy(fmt::format("Guard the access with {}{}.", test, here));
       case untested_tile:
         return fmt::format("{} Work out the {} that this line uses, and guard the access with {} < {}.",
                            cells_reached(), overrun_.is_flat ? "index i" : noun_, index_,
@@ -53,10 +67,7 @@ class OverrunWords {
     return fmt::format("{} < {}", index_, name_of_number(facts_, overrun_.bound));
   }
   // Where the bound is not the size of the array, a name alone could be misread.
-  [[nodiscard]] std::string bound_as_number() const {
-    return index_is_cell() || !facts_.is_told(overrun_.bound) ? ""
-                                                              : fmt::format(", here {} < {}", index_, overrun_.bound);
-  }
+  [[nodiscard]] bool needs_bound_as_number() const { return !index_is_cell() && facts_.is_told(overrun_.bound); }
 
   [[nodiscard]] std::string values_taken() const {
     const Level& level = *overrun_.level;
@@ -133,7 +144,7 @@ std::string describe_overruns(const std::vector<Overrun>& overruns, const IndexF
   std::vector<std::string> sentences, steps, tests;
   for (const Overrun& overrun : overruns) {
     if (overrun.reason != Overrun::Reason::missing_neighbour) {
-      sentences.push_back(OverrunWords(overrun, facts).text());
+      sentences.push_back(OverrunWords(overrun, facts).text(overruns));
       continue;
     }
     const std::string noun = noun_of(overrun, facts);

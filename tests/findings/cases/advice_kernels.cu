@@ -10,7 +10,7 @@ __global__ void scale_2d(const float* in, float* out, int rows, int cols) { if (
 
 namespace spare_threads {
 __global__ void copy(const float* in, float* out, int rows, int cols) {
-  NOW(if (Y < rows && X < cols)) out[Y * cols + X] = in[Y * cols + X];  // error out-of-bounds: if (row < rows). The thread's global x takes 24 values
+  NOW(if (Y < rows && X < cols)) out[Y * cols + X] = in[Y * cols + X];  // error out-of-bounds: rows. The thread's global x takes 24 values
 }
 CASE { RUN_2D(copy); }
 }

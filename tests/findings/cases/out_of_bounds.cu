@@ -9,7 +9,7 @@ CASE { INPUT(float, a, 1000); INPUT(float, b, 1000); OUTPUT(float, c, 1000); add
 
 namespace no_guard_2d {
 __global__ void scale(const double* in, double* out, int rows, int cols) {
-  out[Y * cols + X] = 2 * in[Y * cols + X];  // error out-of-bounds: turn the spare ones away
+  out[Y * cols + X] = 2 * in[Y * cols + X];  // error out-of-bounds: turn the spare ones away: if (row < rows && col < cols)
 }
 CASE { INPUT(double, in, 13 * 21); OUTPUT(double, out, 13 * 21); scale<<<covering({8, 8}, 21, 13), dim3(8, 8)>>>(in, out, 13, 21); FETCH(double, out, 13 * 21); return 0; }
 }
