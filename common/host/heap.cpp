@@ -40,12 +40,11 @@ Blocks& blocks() {
   return *all;
 }
 
-}  // namespace
-
 // Nodes are made and destroyed outside the lock, since that enters the allocator.
-void add_heap_block(AddressRange range, uint64_t instruction) {
+void insert_heap_block(const HeapBlock& block) {
+  const AddressRange& range = block.range;
   Blocks& all = blocks();
-  Blocks added{{range.address, {range, ++last_serial, instruction}}};
+  Blocks added{{range.address, block}};
   const std::lock_guard lock(mutex);
   if (all.size() >= max_blocks_of_any_size && range.size_bytes < large_block_bytes) {
     has_skipped_a_block = true;
@@ -55,12 +54,22 @@ void add_heap_block(AddressRange range, uint64_t instruction) {
   ++count_for(range.address);
 }
 
-void remove_heap_block(uint64_t address) {
-  if (count_for(address).load(std::memory_order_relaxed) == 0) return;
+}  // namespace
+
+void add_heap_block(AddressRange range, uint64_t instruction) {
+  insert_heap_block({range, ++last_serial, instruction});
+}
+
+void restore_heap_block(const HeapBlock& block) { insert_heap_block(block); }
+
+std::optional<HeapBlock> remove_heap_block(uint64_t address) {
+  if (count_for(address).load(std::memory_order_relaxed) == 0) return std::nullopt;
   Blocks::node_type removed;
   const std::lock_guard lock(mutex);
   removed = blocks().extract(address);
-  if (removed) --count_for(address);
+  if (!removed) return std::nullopt;
+  --count_for(address);
+  return removed.mapped();
 }
 
 bool knows_every_heap_block() { return !has_skipped_a_block; }

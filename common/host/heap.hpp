@@ -13,9 +13,11 @@ struct HeapBlock {
   uint64_t instruction = 0;  // that called the allocator
 };
 
-// Both may allocate and free, so an allocator that calls them must expect to be entered again.
+// These may allocate and free, so an allocator that calls them must expect to be entered again.
 void add_heap_block(AddressRange range, uint64_t instruction);
-void remove_heap_block(uint64_t address);
+std::optional<HeapBlock> remove_heap_block(uint64_t address);
+// Undoes the removal, so that it is the same block as before.
+void restore_heap_block(const HeapBlock& block);
 
 std::optional<HeapBlock> heap_block_at(uint64_t address);
 // False once the program has held so many blocks that a small one was left out.

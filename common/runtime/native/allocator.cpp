@@ -123,8 +123,12 @@ void* realloc(void* block, size_t size_bytes) noexcept {
     if (moved != nullptr && block != nullptr) std::memcpy(moved, block, std::min(size_bytes, size_of_block(block)));
     return moved;
   }
-  host::remove_heap_block(host::address_of(block));
-  return track(__libc_realloc(block, size_bytes), size_bytes, __builtin_return_address(0));
+  // Removed first, since another thread may be given the address as soon as it is free.
+  const std::optional<host::HeapBlock> before = host::remove_heap_block(host::address_of(block));
+  void* resized = __libc_realloc(block, size_bytes);
+  const bool has_failed = resized == nullptr && size_bytes != 0;  // a size of 0 frees the block
+  if (has_failed && before) host::restore_heap_block(*before);
+  return track(resized, size_bytes, __builtin_return_address(0));
 }
 
 void free(void* block) noexcept {

@@ -30,7 +30,8 @@ static void kinds(int rows) {
     int id;
     char pixels[20];
   } image{};
-  float* from_malloc = static_cast<float*>(std::malloc(44));  // malloc
+  float* from_malloc = static_cast<float*>(std::malloc(44));          // malloc
+  if (std::realloc(from_malloc, size_t{1} << 60) != nullptr) return;  // fails, so the block lives on
   int* grown = static_cast<int*>(std::realloc(std::calloc(1, 4), 5000));
   long* from_new = new long[13];
   std::vector<unsigned> vector(17);  // vector
