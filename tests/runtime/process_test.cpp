@@ -132,6 +132,16 @@ TEST(Queries, DescribeComputeCapability75) {
   EXPECT_EQ(run.outcome.out, "32=32 64=64 5=5 512=512 1024=1024 65536=65536 1=1 blocks 4 3, took 4096 of 1000000\n");
 }
 
+TEST(Refusals, KeepTheirOwnNamesAndSurviveNullArguments) {
+  const Recording run = record({{"queries.cu"}}, "refusals");
+  EXPECT_EQ(run.outcome.out, "1 1 1 1 203 last 0\n") << run.outcome;
+  std::vector<std::string> functions;
+  functions.reserve(run.calls.size());
+  for (const trace::Call& call : run.calls) functions.push_back(call.function);
+  EXPECT_THAT(functions, testing::IsSupersetOf({"cudaGetChannelDesc", "cuMemAllocManaged", "cuGraphLaunch"}));
+  EXPECT_THAT(functions, testing::Not(testing::Contains("cudaGraphLaunch")));
+}
+
 TEST(HostThreads, ShareSeveralModulesOnPerThreadStreams) {
   const Recording run = record({{"threads.cu", "threads_part.cu"}, {"--default-stream=per-thread"}});
   EXPECT_EQ(run.outcome.out, "1000 1010 1020 1030 ");

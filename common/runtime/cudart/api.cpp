@@ -13,13 +13,20 @@ const char* cudart_error_name(Status status) { return cudaGetErrorName(error_of(
 constexpr Dialect cuda_13{cudart_error_name};
 constexpr Dialect cuda_12{cudart_error_name, Status::invalid_configuration, true};
 
+const Dialect& cudart_dialect() { return is_cuda_12() ? cuda_12 : cuda_13; }
+
+cudaError_t remember(Status status) {
+  if (failed(status) && status != Status::not_ready) last_error() = error_of(status);
+  return error_of(status);
+}
+
 }  // namespace
 
-cudaError_t api(std::string_view function, Needs needs, const OperationBody& body, std::vector<host::Frame> frames) {
+cudaError_t as_called(std::string_view function, const Operations& operations, std::vector<host::Frame> frames) {
   // A script's inspector and a stream's callback may make calls of their own meanwhile.
   if (const Alias* alias = std::exchange(current_alias(), nullptr)) {
     const std::unique_ptr<Caller> caller = make_caller(alias->function, std::move(frames));
-    const Status status = perform(alias->dialect, *caller, alias->function, needs, body);
+    const Status status = operations(alias->dialect, *caller, alias->function);
     current_alias() = alias;
     return error_of(status);
   }
@@ -27,7 +34,14 @@ cudaError_t api(std::string_view function, Needs needs, const OperationBody& bod
   const std::unique_ptr<Caller> caller = make_caller(function, std::move(frames));
   // CUDA 12's headers rename some functions; the user wrote the plain name.
   const std::string_view written = function.substr(0, function.find("_v2"));
-  return remember(perform(cudart_dialect(), *caller, written, needs, body));
+  return remember(operations(cudart_dialect(), *caller, written));
+}
+
+cudaError_t api(std::string_view function, Needs needs, const OperationBody& body, std::vector<host::Frame> frames) {
+  const auto operation = [&](const Dialect& dialect, Caller& caller, std::string_view name) {
+    return perform(dialect, caller, name, needs, body);
+  };
+  return as_called(function, operation, std::move(frames));
 }
 
 cudaError_t on_stream(const char* function, cudaStream_t stream, const OperationBody& body) {
@@ -43,13 +57,6 @@ const Alias*& current_alias() {
 bool& has_called_runtime_api() {
   thread_local bool has_called = false;
   return has_called;
-}
-
-const Dialect& cudart_dialect() { return is_cuda_12() ? cuda_12 : cuda_13; }
-
-cudaError_t remember(Status status) {
-  if (failed(status) && status != Status::not_ready) last_error() = error_of(status);
-  return error_of(status);
 }
 
 cudaError_t error_of(Status status) {

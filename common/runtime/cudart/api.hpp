@@ -16,6 +16,10 @@ cudaError_t api(std::string_view function, Needs needs, const OperationBody& bod
 // The same for one that needs the device and a stream. The body finds that in `call.stream()`.
 cudaError_t on_stream(const char* function, cudaStream_t stream, const OperationBody& body);
 
+// For a function that performs several operations. It is told the API and the name by which the program called it.
+using Operations = std::function<Status(const Dialect&, Caller&, std::string_view function)>;
+cudaError_t as_called(std::string_view function, const Operations& operations, std::vector<host::Frame> frames = {});
+
 // Many functions of the driver API are those of the runtime API under another name. While this thread's alias is set,
 // its calls are recorded under that name, and leave no last error.
 struct Alias {
@@ -27,9 +31,6 @@ const Alias*& current_alias();
 bool& has_called_runtime_api();
 
 cudaError_t error_of(Status status);
-// The same, and keeps it for cudaGetLastError.
-cudaError_t remember(Status status);
-const Dialect& cudart_dialect();
 // The calling thread's.
 cudaError_t& last_error();
 

@@ -1,5 +1,4 @@
 // Stream capture, and the graphs that it makes.
-#include "runtime/callers.hpp"
 #include "runtime/cudart/api.hpp"
 
 using namespace stridelab;
@@ -97,8 +96,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
     return Status::success;
   });
   if (error != cudaSuccess) return error;
-  const std::unique_ptr<Caller> caller = make_caller("cudaGraphLaunch");
-  return remember(launch_graph(cudart_dialect(), *caller, *run, handle_of(stream)));
+  return as_called(__func__, [&](const Dialect& dialect, Caller& caller, std::string_view function) {
+    return launch_graph(dialect, caller, function, *run, handle_of(stream));
+  });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {

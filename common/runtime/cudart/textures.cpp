@@ -110,8 +110,11 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* channels, cudaExtent* extent
   });
 }
 
-cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* channels, cudaArray_const_t array) {
-  return cudaArrayGetInfo(channels, nullptr, nullptr, const_cast<cudaArray_t>(array));
+cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* channels, cudaArray_const_t handle) {
+  return api(__func__, Needs::device, [&](Operation& call) {
+    const CudaArray* array = call.context.images.array_at(address_of(handle));
+    return array != nullptr ? answer(channels, channels_of(array->format)) : Status::invalid_handle;
+  });
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* result, const cudaResourceDesc* resource,

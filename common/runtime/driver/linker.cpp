@@ -34,8 +34,10 @@ CUresult cuLinkCreate(unsigned count, CUjit_option* options, void** values, CUli
 
 CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* data, size_t size_bytes, const char* /*name*/,
                        unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
-  return driver_api(__func__, Needs::nothing,
-                    [&](Operation&) { return add_to_link(state, type, {static_cast<const char*>(data), size_bytes}); });
+  return driver_api(__func__, Needs::nothing, [&](Operation&) {
+    if (data == nullptr) return Status::invalid_value;
+    return add_to_link(state, type, {static_cast<const char*>(data), size_bytes});
+  });
 }
 
 CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char* path, unsigned /*count*/,

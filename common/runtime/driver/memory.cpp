@@ -5,9 +5,17 @@
 using namespace stridelab;
 using namespace stridelab::runtime;
 
+namespace {
+
+Status refuse_empty_array(Operation& call) {
+  return call.fail(Status::invalid_value, "The driver allocates no array of 0 bytes.");
+}
+
+}  // namespace
+
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size_bytes) {
   return driver_api(__func__, Needs::nothing, [&](Operation& call) {
-    if (size_bytes == 0) return call.fail(Status::invalid_value, "The driver allocates no array of 0 bytes.");
+    if (size_bytes == 0) return refuse_empty_array(call);
     return allocate_flat(call, as_pointer(address), trace::MemoryKind::device, size_bytes);
   });
 }
@@ -26,7 +34,7 @@ CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch_bytes, size_t width
 }
 
 CUresult cuMemAllocManaged(CUdeviceptr* address, size_t size_bytes, unsigned flags) {
-  if (size_bytes == 0) return cuMemAlloc(address, 0);  // which refuses it
+  if (size_bytes == 0) return driver_api(__func__, Needs::nothing, refuse_empty_array);
   return as_driver(__func__, [&] { return cudaMallocManaged(as_pointer(address), size_bytes, flags); });
 }
 

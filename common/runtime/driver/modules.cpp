@@ -114,6 +114,7 @@ std::string_view plain_ptx_of(const void* image) {
 CUresult with_file(const char* function, const char* path,
                    const std::function<Status(Operation&, const std::string&)>& body) {
   return driver_api(function, Needs::device, [&](Operation& call) {
+    if (path == nullptr) return Status::invalid_value;
     std::string content;
     try {
       content = base::read_file(path);
@@ -125,6 +126,7 @@ CUresult with_file(const char* function, const char* path,
 }
 
 void clear_logs(unsigned count, const CUjit_option* options, void* const* values) {
+  if (options == nullptr || values == nullptr) return;
   for (unsigned i = 0; i < count; ++i) {
     const bool is_log = options[i] == CU_JIT_INFO_LOG_BUFFER || options[i] == CU_JIT_ERROR_LOG_BUFFER;
     if (is_log && values[i] != nullptr) *static_cast<char*>(values[i]) = '\0';
@@ -170,6 +172,7 @@ CUresult cuModuleGetFunction(CUfunction* handle, CUmodule module, const char* na
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* size_bytes, CUmodule module, const char* name) {
   return with_module(__func__, module, [&](Operation& call, DriverModule& loaded) {
+    if (name == nullptr) return Status::invalid_value;
     const auto found = loaded.module->variables.find(name);
     if (found == loaded.module->variables.end())
       return call.fail(Status::name_not_found, fmt::format("The module has no variable named {}.", name));

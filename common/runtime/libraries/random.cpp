@@ -25,6 +25,7 @@ std::pair<RandomStatus, const char*> random_status(Status status) {
   if (status == Status::success) return {0, "CURAND_STATUS_SUCCESS"};
   if (status == Status::illegal_state) return {101, "CURAND_STATUS_NOT_INITIALIZED"};
   if (status == Status::invalid_length) return {105, "CURAND_STATUS_LENGTH_NOT_MULTIPLE"};
+  if (status == Status::not_initialized) return {203, "CURAND_STATUS_INITIALIZATION_FAILED"};
   return {202, "CURAND_STATUS_PREEXISTING_FAILURE"};
 }
 
@@ -59,7 +60,8 @@ RandomStatus change_generator(const char* function, const void* handle, const st
 
 RandomStatus create_generator(const char* function, void** result, int type, bool is_for_host) {
   constexpr int default_type = 100, xorwow_type = 101, philox_type = 161;
-  return random_api(function, [&](Operation&) {
+  return random_api(function, [&](Operation& call) {
+    if (result == nullptr) return call.fail(Status::not_initialized, "Its first argument is a null pointer.");
     if (type != default_type && type != xorwow_type && type != philox_type)
       refuse("a cuRAND generator other than XORWOW or Philox");
     const RandomSource source(type == philox_type ? RandomSource::Kind::philox : RandomSource::Kind::xorwow);

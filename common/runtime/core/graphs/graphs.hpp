@@ -89,6 +89,7 @@ class Graphs {
 };
 
 // Does each call of the graph as an operation of its own, at the line where it was captured. Without the lock.
-trace::Status launch_graph(const Dialect& dialect, Caller& caller, GraphRun& run, Handle stream);
+trace::Status launch_graph(const Dialect& dialect, Caller& caller, std::string_view function, GraphRun& run,
+                           Handle stream);
 
 }  // namespace stridelab::runtime

@@ -48,8 +48,7 @@ Status run_node(Operation& call, const Node& node, GraphRun& run, Handle launch_
 
 }  // namespace
 
-Status launch_graph(const Dialect& dialect, Caller& caller, GraphRun& run, Handle stream) {
-  constexpr std::string_view function = "cudaGraphLaunch";
+Status launch_graph(const Dialect& dialect, Caller& caller, std::string_view function, GraphRun& run, Handle stream) {
   Status status = perform(dialect, caller, function, Needs::device, [&](Operation& call) {
     if (run.finished == 0) run.finished = call.context.streams.create_event(false);
     if (!call.use_stream(stream)) return Status::invalid_handle;
