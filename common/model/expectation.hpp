@@ -43,7 +43,7 @@ struct ComparedArray {
   trace::Bytes got, expected;
   std::vector<CellState> states;
   Tolerance tolerance;
-  std::string source;   // "good.cu", "sums.npy" or "the program's own check"
+  std::string source;   // "good.cu", "sums.npy" or "the CPU's result"
   std::string pattern;  // a sentence, if the wrong cells follow one exactly
   // The finding's cell comes first. More follow where the right program's run may not be kept, as for an exercise.
   std::vector<CellSources> sources;

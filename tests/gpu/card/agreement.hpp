@@ -8,7 +8,7 @@ namespace stridelab::test {
 struct Tally {
   uint64_t runs = 0, racy_runs = 0, stock_runs = 0, accesses = 0, findings = 0;
 
-  // A row of the table in docs/gpu.md, unless the test has failed.
+  // Says how much was compared, unless the test has failed.
   void print(std::string_view name) const;
 };
 
