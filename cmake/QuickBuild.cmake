@@ -2,7 +2,7 @@
 # optimising code that a user never waits for. docs/performance.md has the times.
 
 # These see every access of a run, or every cell of a picture.
-set(stridelab_hot_targets stridelab_cpu stridelab_model stridelab_replay stridelab_trace)
+set(stridelab_hot_targets stridelab_cpu stridelab_digest stridelab_model stridelab_replay stridelab_trace)
 # These do a little for each command or click, however large the run is.
 set(stridelab_cold_targets stridelab stridelab_builder stridelab_compile_lesson stridelab_joined_course
   stridelab_runtime stridelab_serve stridelab_window stridelab_wording)

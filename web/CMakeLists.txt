@@ -21,11 +21,13 @@ set(folders base trace ptx device cpu model wording flow replay report course vi
 set(left_out
   base/process base/temporary_folder
   device/limits cpu/cpu_device "cpu/execute/(grid_runner|ordered_output|block_runner|resident_grid)"
+  "cpu/execute/(trial_runner|watchdog|worker_pool)"
   "course/(authoring|classroom|exercise|publishing)/.*"
   "viewer/(viewer|opening|platform/surface|platform/image)" "viewer/model/(program_workspace|run_source|subject)")
 list(JOIN left_out "|" left_out)
 
 file(GLOB sources CONFIGURE_DEPENDS viewer/*.cpp)
+list(APPEND sources ${common}/runner/progress.cpp)  # for its words; a page starts no program
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP page)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS ${common}/${folder}/*.cpp)

@@ -62,7 +62,7 @@ int become_program(void* shared) {
   for (int number = 0; number < 3; ++number) {
     dup2(streams[number] >= 0 ? streams[number] : open("/dev/null", O_RDWR | O_CLOEXEC), number);
   }
-  if (plan.options->inherited >= 0) fcntl(plan.options->inherited, F_SETFD, 0);
+  for (const int descriptor : plan.options->inherited) fcntl(descriptor, F_SETFD, 0);
   if (plan.options->folder.empty() || chdir(plan.options->folder.c_str()) == 0) {
     execve(plan.file, plan.arguments, plan.environment);
   }

@@ -20,7 +20,7 @@ struct ProcessOptions {
   std::filesystem::path folder;      // empty: ours
   Environment environment;
   int input = -1, output = -1, error = -1;  // descriptors; -1 is /dev/null
-  int inherited = -1;                       // one more, which keeps its number
+  std::vector<int> inherited;               // more of them, which keep their numbers
 };
 
 // Use it only on the thread that made it, except for kill(): the child dies with that thread.

@@ -1,1 +1,1 @@
-stridelab_library(checks stridelab_flow)
+stridelab_library(checks stridelab_flow stridelab_digest)

@@ -8,6 +8,7 @@
 
 namespace stridelab::checks {
 
+class DigestedLaunch;
 class Review;
 
 class Check {
@@ -20,7 +21,6 @@ class Check {
   // Every call, failed ones too. Call::data may be gone afterwards.
   virtual void on_call(trace::CallIndex /*index*/, const trace::Call& /*call*/) {}
   virtual void on_launch_start(const ProfilePointer& /*profile*/) {}
-  virtual void on_requests(const Requests& /*requests*/) {}
   virtual void on_launch_end(const ProfilePointer& /*profile*/) {}
   virtual void report(Review& review) = 0;
   // The memory that it holds, where that grows with the run; profiles, and a small slot for each array, are counted
@@ -29,6 +29,20 @@ class Check {
 
  protected:
   const Program& program_;
+};
+
+// One that reads what kernels do. A launch reaches it either as requests or, if all such checks agree, as a digest.
+class RequestCheck : public Check {
+ public:
+  using Check::Check;
+
+  virtual void on_requests(const Requests& requests) = 0;
+  // Whether the launch's requests would show it nothing new, and on_digest() would leave it just as they would.
+  [[nodiscard]] virtual bool accepts(const DigestedLaunch& launch) const = 0;
+  // The launch's profile is complete by now.
+  virtual void on_digest(const DigestedLaunch& /*launch*/) {}
+  // Grows when it notes an access that a finding may cite, so that the blocks around it are kept for the pictures.
+  [[nodiscard]] virtual uint64_t sightings() const { return 0; }
 };
 
 using CheckMaker = std::unique_ptr<Check>(const Program&);

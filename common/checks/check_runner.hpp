@@ -18,15 +18,15 @@ class CheckRunner {
   // Calls step(check) for each check that has not failed. One that throws has, and is dropped.
   template <class Step>
   void for_each(Step&& step) {
-    for (Entry& entry : entries_) {
-      if (!entry.check) continue;
-      try {
-        step(*entry.check);
-      } catch (const std::exception& error) {
-        entry.check.reset();
-        failures_.push_back(describe_failure("The check for " + entry.subject, error));
-      }
-    }
+    for_each_entry([&](Entry& entry) { step(*entry.check); });
+  }
+
+  // The same for those that read requests.
+  template <class Step>
+  void for_each_reader(Step&& step) {
+    for_each_entry([&](Entry& entry) {
+      if (entry.reader != nullptr) step(*entry.reader);
+    });
   }
 
   // A sentence for each check that failed.
@@ -37,7 +37,21 @@ class CheckRunner {
   struct Entry {
     std::string subject;
     std::unique_ptr<Check> check;
+    RequestCheck* reader = dynamic_cast<RequestCheck*>(check.get());
   };
+
+  template <class Step>
+  void for_each_entry(Step&& step) {
+    for (Entry& entry : entries_) {
+      if (!entry.check) continue;
+      try {
+        step(entry);
+      } catch (const std::exception& error) {
+        entry.check.reset();
+        failures_.push_back(describe_failure("The check for " + entry.subject, error));
+      }
+    }
+  }
 
   std::vector<Entry> entries_;
   std::vector<std::string> failures_;

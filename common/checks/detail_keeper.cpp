@@ -6,45 +6,17 @@
 
 #include "base/quantities.hpp"
 #include "checks/record_sizes.hpp"
-#include "wording/describe.hpp"
+#include "model/live/program.hpp"
 
 namespace stridelab::checks {
-namespace {
-
-// The events from `begin` to `end`, with only the patterns and values that they use.
-trace::EventBatch part_of(const trace::EventBatch& batch, size_t begin, size_t end) {
-  trace::EventBatch part{batch.call, batch.first_event + begin};
-  std::vector<uint32_t> new_pattern(batch.patterns.size(), trace::none);
-  for (trace::Event event : std::span(batch.events).subspan(begin, end - begin)) {
-    if (event.is_access()) {
-      if (new_pattern[event.pattern] == trace::none) {
-        new_pattern[event.pattern] = part.patterns.size();
-        part.patterns.push_back(batch.patterns[event.pattern]);
-      }
-      event.pattern = new_pattern[event.pattern];
-      const auto values = std::span(batch.values).subspan(event.values_offset, event.values_bytes());
-      event.values_offset = part.values.size();
-      part.values.insert(part.values.end(), values.begin(), values.end());
-    }
-    part.events.push_back(event);
-  }
-  return part;
-}
-
-}  // namespace
-
-bool DetailKeeper::take_room(uint64_t size_bytes) {
-  if (size_bytes > options_.max_detail_bytes - kept_bytes_) return false;
-  kept_bytes_ += size_bytes;
-  return true;
-}
 
 void DetailKeeper::keep_data(trace::Call& call, trace::Trace& trace) {
-  // Copies may fill only half, to leave room for events.
   const auto keep_or_drop = [&](trace::Bytes& data) {
-    if (data.size() <= few_copied_bytes ||
-        (kept_bytes_ + data.size() <= options_.max_detail_bytes / 2 && take_room(data.size())))
+    if (data.size() <= few_copied_bytes) return;
+    if (kept_bytes_ + data.size() <= shares_.copies_bytes) {
+      kept_bytes_ += data.size();
       return;
+    }
     trace.dropped_data_bytes += data.size();
     data = trace::Bytes();
   };
@@ -52,48 +24,130 @@ void DetailKeeper::keep_data(trace::Call& call, trace::Trace& trace) {
   for (trace::View& view : call.views) keep_or_drop(view.data);
 }
 
-void DetailKeeper::keep_events(trace::EventBatch&& batch, trace::Trace& trace) {
-  trace::LaunchDetail& detail = trace.launches.back();
+void DetailKeeper::keep_events(size_t launch, trace::EventBatch&& batch, bool has_sighting) {
+  if (launch != launch_) end_launch(false);
+  launch_ = launch;
   const size_t count = batch.events.size();
   const auto block_of = [](const trace::Event& event) -> uint64_t { return event.block; };
   const size_t begin =
       std::ranges::lower_bound(batch.events, options_.first_block, {}, block_of) - batch.events.begin();
   const size_t end = std::ranges::upper_bound(batch.events, options_.last_block, {}, block_of) - batch.events.begin();
-  const bool launch_is_wanted = options_.keep_launch.value_or(trace.launches.size()) == trace.launches.size();
-  const size_t wanted = launch_is_wanted && begin < end ? end - begin : 0;
-  unwanted_events_ += count - wanted;
-  detail.dropped_events += count - wanted;
+  const size_t wanted = is_wanted(launch) && begin < end ? end - begin : 0;
+  model::state_of(shelves_, launch).has_begun = true;
+  shelves_[launch].unwanted_events += count - wanted;
   if (wanted == 0) return;
-
   if (wanted != count) batch = part_of(batch, begin, end);
-  // Once one batch is dropped so is every later one, and what is kept has no holes.
-  if (events_past_limit_ == 0 && take_room(sizeof(batch) + batch.size_bytes())) {
-    detail.batches.push_back(std::move(batch));
-    return;
+
+  // Races between blocks are seen only once the next block has begun, so the one before stays at hand.
+  const uint32_t first_block = batch.events.front().block, block_before = latest_block_;
+  latest_block_ = batch.events.back().block;
+  while (!recent_.empty() &&
+         (recent_.front().batch.events.back().block < block_before || recent_bytes_ > shares_.findings_bytes / 2)) {
+    shelve_oldest();
   }
-  if (events_past_limit_ == 0) first_launch_past_limit_ = trace.launches.size();
-  events_past_limit_ += wanted;
-  detail.dropped_events += wanted;
+  recent_bytes_ +=
+      recent_.emplace_back(Kept{std::move(batch), first_block == cited_block_, first_block == block_before})
+          .size_bytes();
+  if (!has_sighting) return;
+  for (Kept& kept : recent_) kept.is_evidence = true;
+  cited_block_ = latest_block_;
 }
 
-std::vector<std::string> DetailKeeper::omissions(const trace::Trace& trace) const {
+void DetailKeeper::end_launch(bool has_sighting) {
+  for (Kept& kept : recent_) kept.is_evidence = kept.is_evidence || has_sighting;
+  while (!recent_.empty()) shelve_oldest();
+  latest_block_ = cited_block_ = trace::none;
+}
+
+void DetailKeeper::shelve_oldest() {
+  Kept kept = std::move(recent_.front());
+  recent_.pop_front();
+  const uint64_t size_bytes = kept.size_bytes();
+  recent_bytes_ -= size_bytes;
+  Shelf& shelf = shelves_[launch_];
+  kept.is_evidence = kept.is_evidence && evidence_bytes_ + size_bytes <= shares_.findings_bytes;
+  if (shelf.is_full && !kept.is_evidence) return;
+  make_room(kept);
+  if (!has_room(size_bytes)) {
+    shelf.is_full = true;
+    return;
+  }
+  kept_bytes_ += size_bytes;
+  if (kept.is_evidence) evidence_bytes_ += size_bytes;
+  kept.is_spare = !kept.is_evidence && kept_bytes_ - evidence_bytes_ > shares_.first_launches_bytes;
+  if (kept.is_spare && (launches_with_spares_.empty() || launches_with_spares_.back() != launch_))
+    launches_with_spares_.push_back(launch_);
+  shelf.kept.push_back(std::move(kept));
+}
+
+// An earlier launch gives up all its spare batches at once. The running one gives up its latest, and only for evidence.
+void DetailKeeper::make_room(const Kept& wanted) {
+  while (!has_room(wanted.size_bytes()) && !launches_with_spares_.empty()) {
+    const size_t launch = launches_with_spares_.front();
+    if (launch == launch_ && !wanted.is_evidence) return;
+    std::vector<Kept>& kept = shelves_[launch].kept;
+    shelves_[launch].is_full = true;
+    for (size_t index = kept.size(); index-- != 0;) {
+      if (launch == launch_ && has_room(wanted.size_bytes())) return;
+      if (!kept[index].is_spare) continue;
+      kept_bytes_ -= kept[index].size_bytes();
+      kept.erase(kept.begin() + static_cast<ptrdiff_t>(index));
+    }
+    kept.shrink_to_fit();
+    launches_with_spares_.pop_front();
+  }
+}
+
+// The rest of a block whose start is missing would look like the whole of it, so it goes too.
+void DetailKeeper::hand_over(Shelf& shelf, trace::LaunchDetail& launch) {
+  uint64_t next_event = 0;
+  for (Kept& kept : std::exchange(shelf.kept, {})) {
+    trace::EventBatch& batch = kept.batch;
+    if (kept.starts_inside_block && batch.first_event != next_event) {
+      const auto next_block =
+          std::ranges::upper_bound(batch.events, batch.events.front().block, {}, &trace::Event::block);
+      if (next_block == batch.events.end()) continue;
+      batch = part_of(batch, next_block - batch.events.begin(), batch.events.size());
+    }
+    next_event = batch.first_event + batch.events.size();
+    launch.dropped_events -= batch.events.size();
+    launch.batches.push_back(std::move(batch));
+  }
+}
+
+std::vector<std::string> DetailKeeper::finish(trace::Trace& trace) {
+  end_launch(false);
+  shelves_.resize(trace.launches.size());
+  uint64_t unwanted_events = 0, events_past_limit = 0;
+  size_t first_past_limit = 0;
+  for (size_t index = 0; index < shelves_.size(); ++index) {
+    trace::LaunchDetail& launch = trace.launches[index];
+    hand_over(shelves_[index], launch);
+    const uint64_t unwanted = is_wanted(index) ? shelves_[index].unwanted_events : launch.dropped_events;
+    if (events_past_limit == 0) first_past_limit = index;
+    unwanted_events += unwanted;
+    events_past_limit += launch.dropped_events - unwanted;
+  }
+
   std::vector<std::string> sentences;
   if (options_.keep_launch.value_or(0) > trace.launches.size()) {
     sentences.push_back(fmt::format("Launch {} was chosen for the pictures, but the program made {}.",
                                     *options_.keep_launch, base::counted(trace.launches.size(), "launch")));
   }
-  if (unwanted_events_ != 0) {
+  if (unwanted_events != 0) {
     sentences.push_back(
         fmt::format("The pictures leave out {} outside the chosen launch and blocks. Counters and checks cover them.",
-                    base::counted(unwanted_events_, "event")));
+                    base::counted(unwanted_events, "event")));
   }
-  if (events_past_limit_ != 0) {
-    const trace::Call& call = trace.calls[trace.launches[first_launch_past_limit_ - 1].call];
-    sentences.push_back(
-        fmt::format("Detail passed its limit of {} in launch {} ({}), so the pictures leave out {}. Counters and "
-                    "checks cover them. Raise the limit, or choose a launch and blocks to keep.",
-                    base::format_bytes(options_.max_detail_bytes), first_launch_past_limit_, call.function,
-                    base::counted(events_past_limit_, "event")));
+  if (events_past_limit != 0) {
+    sentences.push_back(fmt::format(
+        "Detail would have passed its limit of {} in launch {} ({}), so the pictures leave out {}. Counters and checks "
+        "cover them. {}Raise the limit, or choose a launch and blocks to keep.",
+        base::format_bytes(options_.max_detail_bytes), first_past_limit + 1,
+        trace.calls[trace.launches[first_past_limit].call].function, base::counted(events_past_limit, "event"),
+        options_.max_detail_bytes == 0
+            ? ""
+            : "The first and last launches and the blocks of findings were kept as far as they fit. "));
   }
   if (trace.dropped_data_bytes != 0) {
     sentences.push_back(fmt::format("The pictures leave out {} of copied values, to stay within the limit on detail.",

@@ -9,6 +9,7 @@
 #include "checks/check_runner.hpp"
 #include "checks/checks.hpp"
 #include "checks/detail_keeper.hpp"
+#include "checks/digest_reader.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/explain/shapes.hpp"
 #include "checks/missing_records.hpp"
@@ -28,6 +29,7 @@ class Recorder::Pipeline {
 
   void add(trace::Record&& record);
   [[nodiscard]] bool is_full() const { return is_full_; }
+  [[nodiscard]] bool has_accepted_digest() const { return running_ && is_digested_.back(); }
 
   void operator()(trace::DeviceInfo&& device) { program_.trace.device = std::move(device); }
   void operator()(trace::Allocation&& allocation) {
@@ -52,20 +54,23 @@ class Recorder::Pipeline {
   void operator()(trace::SourceFile&& /*source*/) {}  // they come with the Ending
   void operator()(trace::Call&& call);
   void operator()(trace::EventBatch&& batch);
+  void operator()(trace::Digest&& digest);
+  void operator()(trace::Detail&& detail);
+  void operator()(trace::Headway /*headway*/) {}
   void operator()(trace::LaunchEnd&& end);
 
   Run finish(Ending ending);
 
  private:
-  // Few enough that they stay in the processor's cache from one check to the next.
-  static constexpr size_t events_at_once = 1024;
   // Work is counted in events.
   static constexpr uint64_t least_work_between_measurements = 4096, work_of_a_record = 16;
   // What can be done without has a part of the budget each, and then stops growing while the program goes on.
   static constexpr uint64_t parts_of_budget = 8;
 
   void require_running(trace::CallIndex call) const;
-  void tally(const Requests& requests, std::span<const trace::Event> events);
+  void tally(const Requests& requests);
+  bool has_new_sightings();
+  void keep_detail(size_t launch, trace::EventBatch&& batch);
   void end_launch(bool cut_short);
   bool has_outgrown_budget();
   void infer_shapes(Review& review);
@@ -79,10 +84,16 @@ class Recorder::Pipeline {
   StudiedLaunches studied_{program_, options_.max_record_bytes / parts_of_budget};
   DetailKeeper detail_keeper_{options_};
   CheckRunner checks_;
+  DigestReader digests_{program_, checks_, profiler_};
 
   std::shared_ptr<LaunchProfile> running_;  // null between launches
   uint64_t next_event_ = 0;
   uint32_t latest_block_ = 0;
+  uint64_t sightings_ = 0;
+
+  std::vector<bool> is_digested_;                // by launch
+  std::vector<trace::EventBatch> trial_detail_;  // of the running launch, until its digest is accepted
+  trace::Moment detail_end_{0, 0};               // of the latest Detail that was kept
 
   uint64_t record_bytes_ = 0, site_counter_bytes_ = 0, state_bytes_ = 0, work_since_measured_ = 0;
   bool is_full_ = false;
@@ -101,6 +112,7 @@ void Recorder::Pipeline::operator()(trace::Call&& call) {
 
   const size_t site_count = program_.kernel(index).sites.size();
   trace.launches.push_back({.call = index, .end = {.call = index}});
+  is_digested_.push_back(false);
   results_.launches.push_back({.call = index, .by_site = std::vector<Counters>(site_count)});
   record_bytes_ += sizeof(trace::LaunchDetail) + sizeof(LaunchSummary);
   running_ = profiler_.start(index, added.launch, site_count);
@@ -116,27 +128,69 @@ void Recorder::Pipeline::operator()(trace::EventBatch&& batch) {
   require_running(batch.call);
   validate(batch, program_.launch(batch.call), program_.kernel(batch.call));
   if (batch.events.empty()) return;
-  if (batch.first_event < next_event_ || batch.events.front().block < latest_block_) {
+  trial_detail_.clear();
+  if (is_digested_.back() || batch.first_event < next_event_ || batch.events.front().block < latest_block_) {
     throw trace::FormatError("events have come out of order");
   }
   next_event_ = batch.first_event + batch.events.size();
   latest_block_ = batch.events.back().block;
 
-  for (size_t first = 0; first < batch.events.size(); first += events_at_once) {
-    const size_t count = std::min(events_at_once, batch.events.size() - first);
-    const Requests requests = resolver_.resolve(batch, first, count);
-    tally(requests, std::span(batch.events).subspan(first, count));
+  resolver_.for_each_stretch(batch, [&](const Requests& requests) {
+    tally(requests);
     profiler_.add(requests);
-    checks_.for_each([&](Check& check) { check.on_requests(requests); });
-  }
+    checks_.for_each_reader([&](RequestCheck& check) { check.on_requests(requests); });
+  });
   work_since_measured_ += batch.events.size();
-  detail_keeper_.keep_events(std::move(batch), program_.trace);
+  program_.trace.launches.back().dropped_events += batch.events.size();
+  detail_keeper_.keep_events(is_digested_.size() - 1, std::move(batch), has_new_sightings());
 }
 
-void Recorder::Pipeline::tally(const Requests& requests, std::span<const trace::Event> events) {
+bool Recorder::Pipeline::has_new_sightings() {
+  uint64_t count = 0;
+  checks_.for_each_reader([&](const RequestCheck& check) { count += check.sightings(); });
+  return std::exchange(sightings_, count) < count;
+}
+
+void Recorder::Pipeline::operator()(trace::Digest&& digest) {
+  require_running(digest.head.call);
+  trace::require(next_event_ == 0 && !is_digested_.back(), "a launch has come twice");
+  std::vector<trace::EventBatch> detail = std::exchange(trial_detail_, {});
+  if (!digests_.take(digest, running_, results_.launches.back().by_site)) {
+    return trace::require(digest.head.awaits_answer != 0, "a launch that needs its events has gone by without them");
+  }
+  is_digested_.back() = true;
+  program_.trace.launches.back().dropped_events = next_event_ = digest.head.event_count;
+  for (trace::EventBatch& batch : detail) keep_detail(is_digested_.size() - 1, std::move(batch));
+}
+
+// It comes while a trial runs, or for the last launches when the program ends.
+void Recorder::Pipeline::operator()(trace::Detail&& detail) {
+  trace::EventBatch& batch = detail.batch;
+  const std::vector<trace::LaunchDetail>& launches = program_.trace.launches;
+  const size_t launch =
+      std::ranges::lower_bound(launches, batch.call, {}, &trace::LaunchDetail::call) - launches.begin();
+  trace::require(launch < launches.size() && launches[launch].call == batch.call && !batch.events.empty(),
+                 "events are of no launch");
+  validate(batch, program_.launch(batch.call), program_.kernel(batch.call));
+  if (is_digested_[launch]) return keep_detail(launch, std::move(batch));
+  require_running(batch.call);
+  if (batch.first_event == 0) trial_detail_.clear();  // a second trial
+  trial_detail_.push_back(std::move(batch));
+}
+
+void Recorder::Pipeline::keep_detail(size_t launch, trace::EventBatch&& batch) {
+  const trace::Moment begin{batch.call, batch.first_event}, end{batch.call, batch.first_event + batch.events.size()};
+  const bool is_in_turn = begin == detail_end_ || (begin.event == 0 && !detail_keeper_.has_seen(launch));
+  trace::require(is_in_turn && end.event <= program_.trace.launches[launch].dropped_events,
+                 "events have come out of order");
+  detail_end_ = end;
+  detail_keeper_.keep_events(launch, std::move(batch), false);
+}
+
+void Recorder::Pipeline::tally(const Requests& requests) {
   std::vector<Counters>& by_site = results_.launches.back().by_site;
   const std::vector<trace::Site>& sites = program_.kernel(requests.batch.call).sites;
-  for (const trace::Event& event : events) {
+  for (const trace::Event& event : requests.events) {
     if (event.is_access() && !event.faulted && !sites[event.site].is_emulated) {
       count_request(requests.batch, event, resolver_.whole(event), by_site[event.site]);
     }
@@ -171,6 +225,8 @@ void Recorder::Pipeline::end_launch(bool cut_short) {
     studied_.add(profile);
   }
   checks_.for_each([&](Check& check) { check.on_launch_end(profile); });
+  trial_detail_.clear();
+  detail_keeper_.end_launch(has_new_sightings() || cut_short);
 }
 
 bool Recorder::Pipeline::has_outgrown_budget() {
@@ -226,6 +282,7 @@ Run Recorder::Pipeline::finish(Ending ending) {
   trace.output = std::move(ending.output);
   if (!trace.stop) trace.stop = std::move(ending.stop);
   state_missing_records(trace, results_);
+  std::vector<std::string> dropped_detail = detail_keeper_.finish(trace);
 
   Review review(program_, studied_.profiles(), results_);
   infer_shapes(review);
@@ -235,7 +292,7 @@ Run Recorder::Pipeline::finish(Ending ending) {
   for (const std::optional<std::string>& sentence : {studied_.omission(), shape_clues_.omission()}) {
     if (sentence) results_.omissions.push_back(*sentence);
   }
-  for (std::string& sentence : detail_keeper_.omissions(trace)) results_.omissions.push_back(std::move(sentence));
+  for (std::string& sentence : dropped_detail) results_.omissions.push_back(std::move(sentence));
   results_.covers_waits = true;
   results_.findings = review.conclude();
   return {std::move(trace), std::move(results_)};
@@ -249,6 +306,8 @@ Recorder::Recorder(RecorderOptions options, std::span<const ListedCheck> checks)
 Recorder::~Recorder() = default;
 
 void Recorder::add(trace::Record&& record) { pipeline_->add(std::move(record)); }
+
+bool Recorder::has_accepted_digest() const { return pipeline_->has_accepted_digest(); }
 
 bool Recorder::is_full() const { return pipeline_->is_full(); }
 

@@ -8,6 +8,7 @@
 
 #include "cpu/execute/grid_runner.hpp"
 #include "cpu/execute/resident_grid.hpp"
+#include "cpu/execute/trial_runner.hpp"
 #include "cpu/translate/translator.hpp"
 #include "device/kernel_table.hpp"
 
@@ -41,9 +42,10 @@ struct Kernel {
 
 class CpuDevice : public device::Device {
  public:
-  explicit CpuDevice(const Options& options) : options_(options), memory_(options.max_memory_bytes) {
-    if (options_.worker_threads == 0) options_.worker_threads = available_cores();
-  }
+  explicit CpuDevice(const Options& options)
+      : options_(options),
+        memory_(options.max_memory_bytes),
+        workers_(options.worker_threads != 0 ? options.worker_threads : available_cores()) {}
 
   [[nodiscard]] trace::DeviceInfo info() const override { return {trace::Backend::cpu, "Stridelab CPU device"}; }
 
@@ -86,6 +88,33 @@ class CpuDevice : public device::Device {
 
   device::LaunchResult launch(const trace::Launch& launch, const device::BatchSink& sink) override {
     const Kernel& kernel = kernels_.at(launch.kernel);
+    LaunchState state = prepare(kernel, launch);
+    Watchdog watchdog(options_.limits);
+    GridOutcome outcome = launch.is_cooperative
+                              ? run_resident_grid(state, memory_.bytes(grid_barrier_, sizeof(uint32_t)), watchdog, sink)
+                              : run_grid(state, workers_, watchdog, sink);
+    if (outcome.halt) throw device::Stopped(explain(*outcome.halt, kernel, watchdog, launch.grid.count()));
+    return std::move(outcome.result);
+  }
+
+  std::optional<device::LaunchResult> try_launch(const trace::Launch& launch, device::Trial& trial) override {
+    const Kernel& kernel = kernels_.at(launch.kernel);
+    // What malloc has handed out cannot be taken back.
+    if (launch.is_cooperative || kernel.description.loaded.allocates) return std::nullopt;
+    LaunchState state = prepare(kernel, launch);
+    return run_trial(state, workers_, backup_, options_.limits, trial);
+  }
+
+  void set_grid_barrier(uint64_t address) override { grid_barrier_ = address; }
+
+  void set_limit(int number, uint64_t value) override {
+    if (number == stack_limit) stack_limit_bytes_ = value;
+    if (number == heap_limit) heap_.set_capacity(value);
+  }
+
+ private:
+  // Throws device::Stopped for a launch that is past a limit.
+  LaunchState prepare(const Kernel& kernel, const trace::Launch& launch) {
     options_.limits.refuse_absurd_grid(kernel.description.loaded.description, launch);
     if (constexpr uint64_t max_frame_bytes = 4 << 20; kernel.program.frame_bytes > max_frame_bytes) {
       throw device::Stopped({Stop::Cause::limit,
@@ -104,24 +133,10 @@ class CpuDevice : public device::Device {
       const uint64_t calls_after_the_first = std::max<uint64_t>(stack_limit_bytes_ / step_bytes, 1) - 1;
       state.recursion_bytes = calls_after_the_first * kernel.program.recursion_step_bytes;
     }
-    const double max_seconds = options_.limits.max_seconds;
-    GridOutcome outcome =
-        launch.is_cooperative
-            ? run_resident_grid(state, memory_.bytes(grid_barrier_, sizeof(uint32_t)), max_seconds, sink)
-            : run_grid(state, options_.worker_threads, max_seconds, sink);
-    if (outcome.halt) throw device::Stopped(explain(*outcome.halt, kernel));
-    return std::move(outcome.result);
+    return state;
   }
 
-  void set_grid_barrier(uint64_t address) override { grid_barrier_ = address; }
-
-  void set_limit(int number, uint64_t value) override {
-    if (number == stack_limit) stack_limit_bytes_ = value;
-    if (number == heap_limit) heap_.set_capacity(value);
-  }
-
- private:
-  [[nodiscard]] Stop explain(const Halt& halt, const Kernel& kernel) const {
+  [[nodiscard]] Stop explain(const Halt& halt, const Kernel& kernel, const Watchdog& watchdog, uint64_t blocks) const {
     const trace::Kernel& described = kernel.description.loaded.description;
     const bool is_located = halt.ending && halt.ending->instruction;
     const trace::SourceLocation location =
@@ -136,11 +151,14 @@ class CpuDevice : public device::Device {
       return {Stop::Cause::limit,
               fmt::format("{} would never end: its threads wait at different barriers", described.name), location};
     }
-    return options_.limits.out_of_time(described, location);
+    return watchdog.saw_progress() ? options_.limits.too_slow(described, location, watchdog.ended_blocks(), blocks)
+                                   : options_.limits.stalled(described, location);
   }
 
   Options options_;
   GlobalMemory memory_;
+  WorkerPool workers_;
+  Backup backup_;
   DeviceHeap heap_{memory_};
   uint64_t stack_limit_bytes_ = 1024, grid_barrier_ = 0;
   std::deque<device::LoadedModule> modules_;

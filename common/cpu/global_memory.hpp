@@ -17,7 +17,8 @@ struct Region {
   std::byte* bytes = nullptr;
   trace::Space space = trace::Space::global;
   bool is_recorded = true;
-  uint64_t* owners = nullptr;  // see CellOwners
+  uint64_t* owners = nullptr;      // see CellOwners
+  uint8_t* page_states = nullptr;  // see Backup
 
   [[nodiscard]] bool holds(uint64_t first, uint64_t length_bytes) const {
     return first - address < size_bytes && length_bytes <= size_bytes - (first - address);

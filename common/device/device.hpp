@@ -4,6 +4,7 @@
 #include <functional>
 #include <stdexcept>
 
+#include "device/trial.hpp"
 #include "trace/records.hpp"
 
 namespace stridelab::device {
@@ -107,6 +108,10 @@ class Device {
   virtual const LoadedKernel& load_kernel(ModuleId module, std::string_view symbol) = 0;
   // Returns when the kernel has ended.
   virtual LaunchResult launch(const trace::Launch& launch, const BatchSink& sink) = 0;
+  // Nothing if the launch was undone, or if this device holds no trials. The result has no count of events.
+  virtual std::optional<LaunchResult> try_launch(const trace::Launch& /*launch*/, Trial& /*trial*/) {
+    return std::nullopt;
+  }
   // Where the blocks of a cooperative launch count their arrivals at grid.sync().
   virtual void set_grid_barrier(uint64_t /*address*/) {}
 

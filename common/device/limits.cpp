@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/quantities.hpp"
+
 namespace stridelab::device {
 
 std::chrono::nanoseconds LaunchLimits::time() const {
@@ -23,6 +25,22 @@ void LaunchLimits::refuse_absurd_grid(const trace::Kernel& kernel, const trace::
 trace::Stop LaunchLimits::out_of_time(const trace::Kernel& kernel, trace::SourceLocation location) const {
   return {trace::Stop::Cause::limit, fmt::format("{} was still running after {} s", kernel.name, max_seconds),
           std::move(location), "it has an endless loop, or needs a higher --max-kernel-seconds"};
+}
+
+trace::Stop LaunchLimits::stalled(const trace::Kernel& kernel, trace::SourceLocation location) const {
+  trace::Stop stop = out_of_time(kernel, std::move(location));
+  stop.message += spares_progress ? " in which it made no progress" : " and had stopped making progress";
+  stop.message += " (no block ended, and its accesses were not moving on to new memory)";
+  return stop;
+}
+
+trace::Stop LaunchLimits::too_slow(const trace::Kernel& kernel, trace::SourceLocation location, uint64_t ended_blocks,
+                                   uint64_t blocks) const {
+  trace::Stop stop = out_of_time(kernel, std::move(location));
+  stop.message += fmt::format(", though it was making progress ({} of {} had ended)", base::grouped(ended_blocks),
+                              base::counted(blocks, "block"));
+  stop.remedy = "raise --max-kernel-seconds";
+  return stop;
 }
 
 }  // namespace stridelab::device

@@ -141,6 +141,7 @@ struct Shelver {
   void operator()(trace::SourceFile&& /*source*/) {}  // a saved run has them in its head
   void operator()(trace::Unchecked&& unchecked) { trace.unchecked.push_back(std::move(unchecked)); }
   void operator()(trace::Exit /*exit*/) { trace.reached_exit = true; }
+  void operator()(auto&& /*record of a running program*/) { throw trace::FormatError("a record is of no known kind"); }
 };
 
 // Version 1 knew an error by its name alone.

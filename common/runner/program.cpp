@@ -24,10 +24,19 @@ std::optional<std::string> as_text(const std::optional<Value>& value) {
   return value ? std::optional(fmt::to_string(*value)) : std::nullopt;
 }
 
-base::Environment runtime_settings(const Executable& executable, const RunOptions& options, int records_descriptor) {
+base::Environment runtime_settings(const Executable& executable, const RunOptions& options, int records_descriptor,
+                                   int answers_descriptor) {
   namespace names = trace::environment;
+  // A digest has detail only of a launch's first blocks, so chosen ones must come as events.
+  const checks::RecorderOptions& kept = options.recording;
+  const bool keeps_some_blocks = kept.first_block != 0 || kept.last_block != UINT64_MAX;
+  const bool takes_digests = options.digests != Digests::none && (kept.keep_launch || !keeps_some_blocks);
   base::Environment settings{
       {names::records, fmt::format("/proc/self/fd/{}", records_descriptor)},
+      {names::answers, takes_digests ? fmt::format("/proc/self/fd/{}", answers_descriptor) : ""},
+      {names::max_detail_bytes, fmt::to_string(kept.keep_launch ? 0 : kept.max_detail_bytes)},
+      {names::plain_launch, as_text(kept.keep_launch)},
+      {names::digest_all, as_text(options.digests == Digests::all ? std::optional(1) : std::nullopt)},
       {names::backend, std::string(name_of(options.backend))},
       {names::workers, as_text(options.workers != 0 ? std::optional(options.workers) : std::nullopt)},
       {names::max_kernel_seconds, as_text(options.limits.kernel_seconds)},
@@ -57,16 +66,19 @@ std::vector<std::string> command_of(const Executable& executable, std::vector<st
 Program::Program(const Executable& executable, const RunOptions& options, std::function<void()> on_wait)
     : streams_(options.streams),
       on_wait_(std::move(on_wait)),
+      on_output_(options.on_output),
       input_(options.input.empty() ? base::Descriptor() : base::Descriptor::open(options.input, O_RDONLY)),
       records_(base::make_pipe()),
+      answers_(base::make_pipe()),
       output_(output_pipe(streams_)),
       errors_(streams_ == Streams::captured ? base::make_pipe() : base::Pipe{}),
-      process_({.command = command_of(executable, options.arguments),
-                .environment = runtime_settings(executable, options, records_.writer.number()),
-                .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
-                .output = output_.writer.number(),
-                .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
-                .inherited = records_.writer.number()}),
+      process_(
+          {.command = command_of(executable, options.arguments),
+           .environment = runtime_settings(executable, options, records_.writer.number(), answers_.reader.number()),
+           .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
+           .output = output_.writer.number(),
+           .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
+           .inherited = {records_.writer.number(), answers_.reader.number()}}),
       buffer_(buffer_bytes) {
   for (base::Pipe* pipe : {&records_, &output_, &errors_}) pipe->writer = base::Descriptor();
 }
@@ -80,6 +92,7 @@ void Program::collect(base::Descriptor& pipe, std::string& text) {
     const std::string_view printed(piece.data(), std::max<ssize_t>(count, 0));
     text += printed.substr(0, kept_output_bytes - text.size());
     total_bytes += printed.size();
+    if (on_output_) on_output_(printed);
     // The program hears of a reader that has gone, as it would without us. A full disk must not end it.
     const bool reader_left = streams_ == Streams::copied && !base::write_all(STDOUT_FILENO, printed) && errno == EPIPE;
     if (printed.empty() || reader_left) pipe = base::Descriptor();
@@ -124,6 +137,12 @@ size_t Program::read_records(std::span<std::byte> destination) {
   return destination.size() - empty.size();
 }
 
+// The pipe's reader stays open here too, so a program that has just died causes no SIGPIPE.
+void Program::answer(bool is_accepted) {
+  const char answer = is_accepted ? 1 : 0;
+  if (!base::write_all(answers_.writer.number(), {&answer, 1})) base::throw_errno("cannot answer the program");
+}
+
 int Program::finish() {
   records_.reader = base::Descriptor();
   // The pipes usually close only an instant before the process ends.
@@ -134,6 +153,7 @@ int Program::finish() {
   const int exit_code = process_.wait();
   collect(output_.reader, output_text_);
   collect(errors_.reader, error_text_);
+  if (on_output_) on_output_({});
   return exit_code;
 }
 

@@ -18,6 +18,8 @@ class Program {
   [[nodiscard]] base::Process& process() { return process_; }
   // A trace::ByteSource.
   size_t read_records(std::span<std::byte> destination);
+  // To a digest that awaits it.
+  void answer(bool is_accepted);
   // Waits for the end of the program and returns its exit code.
   int finish();
   // The start of what it printed.
@@ -30,8 +32,9 @@ class Program {
 
   Streams streams_;
   std::function<void()> on_wait_;
+  std::function<void(std::string_view)> on_output_;
   base::Descriptor input_;
-  base::Pipe records_, output_, errors_;
+  base::Pipe records_, answers_, output_, errors_;
   base::Process process_;
   std::vector<std::byte> buffer_;
   std::span<std::byte> unread_;  // of buffer_

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <fstream>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "base/awake_clock.hpp"
 #include "base/quantities.hpp"
 #include "compare/compare.hpp"
+#include "model/validation.hpp"
 #include "runner/program.hpp"
 #include "runner/source_names.hpp"
 #include "trace/stream.hpp"
@@ -42,6 +44,7 @@ class Supervisor {
   model::Run run(const std::stop_token& stop) {
     const std::stop_callback on_stop(stop, [this] { program_.process().kill(); });
     read_all_records(stop);
+    if (options_.on_progress) options_.on_progress(meter_.read(awake_.seconds()));
     checks::Ending ending{.program = options_.title, .exit_code = program_.finish()};
     if (stop.stop_requested()) stop_ = {Cause::cancelled, "the run was cancelled", launch_location_};
     for (const std::string& argument : options_.arguments) ending.arguments.push_back(names_.without_paths(argument));
@@ -90,33 +93,28 @@ class Supervisor {
       return;  // it is the answer to our own signal
     }
     follow(record);
+    const auto* digest = std::get_if<trace::Digest>(&record);
+    if (digest == nullptr) return recorder_.add(std::move(record));
+    const bool awaits_answer = digest->head.awaits_answer != 0;
     recorder_.add(std::move(record));
+    if (recorder_.has_accepted_digest()) meter_.count_digested_launch();
+    if (awaits_answer && !recorder_.is_full()) program_.answer(recorder_.has_accepted_digest());
   }
 
   void follow(const trace::Record& record) {
     heard_since_look_ = true;
-    if (const auto* call = std::get_if<trace::Call>(&record)) {
-      ++progress_.calls;
-      if (call->kind == trace::CallKind::launch && call->succeeded()) {
-        progress_.kernel = call->function;
-        launch_blocks_ = call->launch.grid.count();
-        launch_location_ = call->location;
-      }
-    } else if (const auto* batch = std::get_if<trace::EventBatch>(&record);
-               batch != nullptr && !batch->events.empty()) {
-      progress_.events += batch->events.size();
-      progress_.launch_fraction = static_cast<double>(batch->events.back().block) / static_cast<double>(launch_blocks_);
-    } else if (std::holds_alternative<trace::LaunchEnd>(record)) {
-      progress_.kernel.clear();
-      progress_.launch_fraction = 0;
-      launch_location_ = {};
-    }
+    meter_.follow(record, awake_.seconds());
+    if (const auto* call = std::get_if<trace::Call>(&record); call != nullptr && model::starts_kernel(*call))
+      launch_location_ = call->location;
+    if (std::holds_alternative<trace::LaunchEnd>(record)) launch_location_ = {};
   }
 
   void look() {
     const Clock::time_point now = Clock::now();
     if (now - last_look_ < 50ms) return;
     last_look_ = now;
+    if (program_.process().is_stopped()) awake_.skip();
+    progress_ = meter_.read(awake_.seconds());
     if (options_.on_progress) options_.on_progress(progress_);
     if (!stop_) {
       check_limits();
@@ -126,9 +124,8 @@ class Supervisor {
   }
 
   void check_limits() {
-    if (program_.process().is_stopped()) awake_.skip();
     const double processor_seconds = program_.process().processor_seconds();
-    if (std::exchange(heard_since_look_, false) || !progress_.kernel.empty()) quiet_since_seconds_ = processor_seconds;
+    if (std::exchange(heard_since_look_, false) || progress_.is_in_launch) quiet_since_seconds_ = processor_seconds;
     const ExecutionLimits& limits = options_.limits;
     if (limits.host_seconds > 0 && processor_seconds - quiet_since_seconds_ > limits.host_seconds) {
       end_program(fmt::format("host code ran for {} s without a CUDA call", limits.host_seconds),
@@ -137,10 +134,16 @@ class Supervisor {
       end_program(fmt::format("the program took more than {} of memory", base::format_bytes(limits.resident_bytes)),
                   "look for an allocation in an endless loop");
     } else if (limits.total_seconds > 0 && awake_.seconds() > limits.total_seconds) {
-      end_program(fmt::format("the program was still running after {} s{}", limits.total_seconds,
-                              progress_.kernel.empty() ? "" : ", in the kernel " + progress_.kernel),
+      end_program(fmt::format("the program was still running after {} s{}", limits.total_seconds, where_it_was()),
                   "if it needs longer, raise --max-run-seconds");
     }
+  }
+
+  [[nodiscard]] std::string where_it_was() const {
+    if (!progress_.is_in_launch) return {};
+    if (!progress_.seconds_left) return ", in the kernel " + progress_.kernel;
+    return fmt::format(", in the kernel {}, which was making progress and needed about {:.0f} s more", progress_.kernel,
+                       std::ceil(*progress_.seconds_left));
   }
 
   // The runtime answers the signal with the line at which the program was.
@@ -150,7 +153,7 @@ class Supervisor {
     stopped_at_ = Clock::now();
     const rlimit no_core_file{0, 0};
     prlimit(program_.process().id(), RLIMIT_CORE, &no_core_file, nullptr);
-    kill(program_.process().id(), progress_.kernel.empty() ? SIGABRT : SIGKILL);
+    kill(program_.process().id(), progress_.is_in_launch ? SIGKILL : SIGABRT);
   }
 
   const Executable& executable_;
@@ -159,8 +162,8 @@ class Supervisor {
   checks::Recorder recorder_;
   Program program_;
 
-  Progress progress_;
-  uint64_t launch_blocks_ = 1;
+  ProgressMeter meter_;
+  Progress progress_;  // at the latest look
   trace::SourceLocation launch_location_;
 
   Clock::time_point last_look_ = Clock::now(), stopped_at_;

@@ -5,6 +5,7 @@
 
 #include "checks/recorder.hpp"
 #include "runner/compile/build.hpp"
+#include "runner/progress.hpp"
 
 namespace stridelab::runner {
 
@@ -24,12 +25,8 @@ enum class Streams : uint8_t {
   copied,    // the program uses ours, and standard output also goes to Trace::output
 };
 
-struct Progress {
-  uint32_t calls = 0;
-  uint64_t events = 0;
-  std::string kernel;          // empty between launches
-  double launch_fraction = 0;  // of that kernel's blocks
-};
+// Which launches may be checked through a digest rather than event by event. The verdict is the same.
+enum class Digests : uint8_t { large, none, all };
 
 struct RunOptions {
   std::string title;  // Trace::program; empty: the first source's name
@@ -37,12 +34,15 @@ struct RunOptions {
   trace::Backend backend = trace::Backend::automatic;
   unsigned workers = 0;  // 0: one for each core
   bool time_kernels = false;
+  Digests digests = Digests::large;
   ExecutionLimits limits;
   checks::RecorderOptions recording;
   Streams streams = Streams::captured;
   fs::path input;                                    // for captured streams; empty: none
   std::function<void(model::Run&)> compare_values;   // in place of the program's own checks
-  std::function<void(const Progress&)> on_progress;  // called on the thread of run(), at most 20 times a second
+  std::function<void(const Progress&)> on_progress;  // on the thread of run(): 20 times a second, and at the end
+  // On that thread too: before each piece of a copied standard output, and with nothing once the program has ended.
+  std::function<void(std::string_view)> on_output;
 };
 
 // Returns what was recorded however the program ends. After a cancel or a limit, Trace::stop says so and no process is

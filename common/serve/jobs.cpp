@@ -35,11 +35,8 @@ Response Jobs::take_turn(Place job, const std::function<Response(const Control&)
     throw Refusal(Status::conflict, "The run was stopped before it began.");
   }
   set_state(*job, "");
-  return work({job->stop.get_token(), [this, job](const runner::Progress& progress) {
-                 set_state(*job, progress.kernel.empty() ? "Running"
-                                                         : fmt::format("Running {}, {:.0f}%", progress.kernel,
-                                                                       100 * progress.launch_fraction));
-               }});
+  return work({job->stop.get_token(),
+               [this, job](const runner::Progress& progress) { set_state(*job, runner::describe(progress)); }});
 }
 
 void Jobs::leave(Place job) {

@@ -4,7 +4,12 @@
 namespace stridelab::trace::environment {
 
 inline constexpr const char* records = "STRIDELAB_RECORDS";  // the pipe or file to write to; unset: record nothing
-inline constexpr const char* backend = "STRIDELAB_BACKEND";  // auto, cpu or gpu
+// These four are for digests. Without the first, every launch sends all its events.
+inline constexpr const char* answers = "STRIDELAB_ANSWERS";  // the pipe on which a digest is accepted or refused
+inline constexpr const char* max_detail_bytes = "STRIDELAB_MAX_DETAIL_BYTES";
+inline constexpr const char* plain_launch = "STRIDELAB_PLAIN_LAUNCH";  // one that sends all its events; the first is 1
+inline constexpr const char* digest_all = "STRIDELAB_DIGEST_ALL";      // 1: small launches are digested too
+inline constexpr const char* backend = "STRIDELAB_BACKEND";            // auto, cpu or gpu
 inline constexpr const char* workers = "STRIDELAB_WORKERS";
 inline constexpr const char* architecture = "STRIDELAB_ARCHITECTURE";  // 75, for code that is compiled at run time
 inline constexpr const char* optimized = "STRIDELAB_OPTIMIZED";        // 1: such code is built without -G

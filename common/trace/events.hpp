@@ -86,6 +86,19 @@ struct EventBatch {
   }
 };
 
+// The same where they were written, for as long as a call lasts.
+struct EventSpan {
+  std::span<const Event> events;
+  std::span<const LanePattern> patterns;
+  std::span<const std::byte> values;  // empty if they were not recorded
+
+  // Uses the memory that the batch has, if that is enough.
+  void copy_to(EventBatch& batch) const;
+};
+
+// The events from `begin` to `end`, with only the patterns that they use, and their values or else zeros.
+EventBatch part_of(const EventBatch& batch, size_t begin, size_t end, bool with_values = true);
+
 template <class Visit>
 void for_each_lane(LaneMask lanes, Visit&& visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(std::countr_zero(lanes));

@@ -277,7 +277,35 @@ struct SourceFile {
   std::string text;
 };
 
+// The last three pass only between a running program and `stridelab`, and are never saved.
+
+// Offered in place of a launch's batches. If it is refused, the launch is undone and the batches follow.
+struct Digest {
+  static constexpr uint32_t slot_count = 32;
+
+  struct Head {
+    CallIndex call = none;
+    uint32_t slot = 0;  // in which both sides remember it
+    uint64_t event_count = 0;
+    uint32_t is_repeat = 0;  // it made the very accesses of the one in that slot, and holds nothing else
+    uint32_t awaits_answer = 0;
+  };
+  Head head;
+  Bytes summary;                   // a digest::Summary
+  std::vector<EventBatch> blocks;  // a few whole blocks, in order and without values; no batch holds two
+};
+
+// Events for the pictures alone, of a launch that is checked through its Digest.
+struct Detail {
+  EventBatch batch;
+};
+
+// How far a launch has come that sends no batches.
+struct Headway {
+  uint64_t ended_blocks = 0;
+};
+
 using Record = std::variant<DeviceInfo, Allocation, Kernel, Call, EventBatch, LaunchEnd, Crash, Stop, Exit, Module,
-                            Unchecked, SourceFile>;
+                            Unchecked, SourceFile, Digest, Detail, Headway>;
 
 }  // namespace stridelab::trace

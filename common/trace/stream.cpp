@@ -71,6 +71,14 @@ void write_array(const std::vector<T, Allocator>& items, const ByteSink& sink) {
   if (!items.empty()) sink(std::as_bytes(std::span(items)));
 }
 
+void write_batch(const EventBatch& batch, const ByteSink& sink) {
+  write_raw(batch.call, sink);
+  write_raw(batch.first_event, sink);
+  write_array(batch.events, sink);
+  write_array(batch.patterns, sink);
+  write_array(batch.values, sink);
+}
+
 // Memory grows only as bytes really arrive, so a bad length cannot ask for much.
 template <class T, class Allocator>
 void read_array(std::vector<T, Allocator>& items, const ByteSource& source) {
@@ -129,6 +137,8 @@ void validate(const Call& call) {
 
 void validate(const Stop& stop) { require(stop.cause <= Stop::Cause::cancelled, "a stop has no known cause"); }
 
+void validate(const Digest& digest) { require(digest.head.slot < Digest::slot_count, "a digest has no slot"); }
+
 void validate(const auto& /*record with nothing to check*/) {}
 
 template <class T>
@@ -140,6 +150,16 @@ T read_body(const ByteSource& source) {
     read_array(body.events, source);
     read_array(body.patterns, source);
     read_array(body.values, source);
+  } else if constexpr (std::is_same_v<T, Digest>) {
+    uint64_t block_count = 0;
+    read_raw(body.head, source);
+    read_array(body.summary, source);
+    for (read_raw(block_count, source); block_count != 0; --block_count)
+      body.blocks.push_back(read_body<EventBatch>(source));
+  } else if constexpr (std::is_same_v<T, Detail>) {
+    body.batch = read_body<EventBatch>(source);
+  } else if constexpr (std::is_same_v<T, Headway>) {
+    read_raw(body, source);
   } else {
     body = read_struct<T>(source);
     if constexpr (std::is_same_v<T, Call>) read_array(body.data, source);
@@ -183,11 +203,16 @@ template <class T>
 void write_part(const T& part, const ByteSink& sink) {
   write_raw(tag_of<T>(), sink);
   if constexpr (std::is_same_v<T, EventBatch>) {
-    write_raw(part.call, sink);
-    write_raw(part.first_event, sink);
-    write_array(part.events, sink);
-    write_array(part.patterns, sink);
-    write_array(part.values, sink);
+    write_batch(part, sink);
+  } else if constexpr (std::is_same_v<T, Digest>) {
+    write_raw(part.head, sink);
+    write_array(part.summary, sink);
+    write_raw(uint64_t{part.blocks.size()}, sink);
+    for (const EventBatch& batch : part.blocks) write_batch(batch, sink);
+  } else if constexpr (std::is_same_v<T, Detail>) {
+    write_batch(part.batch, sink);
+  } else if constexpr (std::is_same_v<T, Headway>) {
+    write_raw(part, sink);
   } else {
     write_document(to_document(part), sink);
     if constexpr (std::is_same_v<T, Call>) write_array(part.data, sink);

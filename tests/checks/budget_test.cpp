@@ -16,14 +16,15 @@ using testing::HasSubstr;
 enum class Stage : uint8_t { call, launch_start, requests, launch_end, report };
 
 template <Stage Failing>
-class Faulty : public Check {
+class Faulty : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
   static std::unique_ptr<Check> make(const Program& program) { return std::make_unique<Faulty>(program); }
 
   void on_call(trace::CallIndex /*index*/, const trace::Call& /*call*/) override { enter(Stage::call); }
   void on_launch_start(const ProfilePointer& /*profile*/) override { enter(Stage::launch_start); }
   void on_requests(const Requests& /*requests*/) override { enter(Stage::requests); }
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return false; }
   void on_launch_end(const ProfilePointer& /*profile*/) override { enter(Stage::launch_end); }
   void report(Review& /*review*/) override { enter(Stage::report); }
 

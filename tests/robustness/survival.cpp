@@ -19,11 +19,6 @@ using testing::Not;
 // A picture takes as long as some ten runs.
 constexpr size_t runs_for_each_picture = 20;
 
-uint64_t setting(const char* name, uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? otherwise : std::stoull(text);
-}
-
 // Asks for all that the window shows of a moment.
 void look_around(const replay::Cursor& cursor) {
   const replay::Recording& recording = cursor.recording();
@@ -52,10 +47,6 @@ void play(const fs::path& saved) {
 }
 
 }  // namespace
-
-size_t rounds() { return setting("STRIDELAB_ROUNDS", 1); }
-
-uint64_t first_seed() { return setting("STRIDELAB_SEED", 0); }
 
 std::vector<std::string> expect_survival(std::vector<std::string> arguments, Dice& dice, const Invocation& invocation) {
   const TemporaryFolder folder;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/explain/shape_guess.hpp"
 #include "checks/explain/sketch.hpp"
@@ -22,6 +23,9 @@ struct PassedArray {
   ArrayId array;
   int64_t start_bytes;
   StridedView elements;
+  uint64_t count = element_count(given.array);
+  bool walks_back =
+      std::ranges::any_of(given.array.strides_bytes, [](int64_t stride_bytes) { return stride_bytes <= 0; });
   ByteSet touched;
   std::optional<Witness> first, first_outside;
   bool is_written = false, stays_within_its_size = true;
@@ -177,9 +181,9 @@ class OrderVerdict {
   std::string name_;
 };
 
-class ArrayOrders : public Check {
+class ArrayOrders : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& profile) override {
     is_watching_ = false;
@@ -207,6 +211,8 @@ class ArrayOrders : public Check {
       }
     }
   }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return !is_watching_; }
 
   void report(Review& review) override {
     for (const WatchedLaunch& launch : launches_) {
@@ -244,16 +250,14 @@ class ArrayOrders : public Check {
     const bool is_in_own_view = is_in(passed);
     if (!is_in_own_view && std::ranges::any_of(launches_.back().arrays, is_in)) return;
     // A stray from an array without gaps is an overrun, which has its own check.
-    const bool walks_back =
-        std::ranges::any_of(passed.view().strides_bytes, [](int64_t stride_bytes) { return stride_bytes <= 0; });
-    if (!is_in_own_view && !passed.first_outside && (passed.elements.has_gaps() || walks_back))
+    if (!is_in_own_view && !passed.first_outside && (passed.elements.has_gaps() || passed.walks_back))
       passed.first_outside = access;
     if (!passed.first) passed.first = access;
     if (is_inside) passed.touched.add(access.offset_bytes, access.offset_bytes + access.width_bytes);
     passed.is_written |= access.kind != trace::EventKind::load;
     const uint64_t position =
         static_cast<uint64_t>(access.offset_bytes - passed.start_bytes) / passed.view().type.element_bytes;
-    passed.stays_within_its_size &= position < element_count(passed.view());
+    passed.stays_within_its_size &= position < passed.count;
     passed.visits_by_site[access.site] += digest_of(access, position);
   }
 

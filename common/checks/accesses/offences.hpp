@@ -31,6 +31,7 @@ class Offences {
 
   // Stores first, since they do the damage; then in order of time.
   [[nodiscard]] std::vector<const Offence*> in_order() const;
+  [[nodiscard]] size_t size() const { return by_kernel_site_and_array_.size(); }
 
  private:
   std::map<std::tuple<uint32_t, uint32_t, ArrayId>, Offence> by_kernel_site_and_array_;

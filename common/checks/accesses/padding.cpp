@@ -7,15 +7,16 @@
 #include "base/text.hpp"
 #include "checks/accesses/offences.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/index_cause.hpp"
 #include "wording/describe.hpp"
 
 namespace stridelab::checks {
 namespace {
 
-class Padding : public Check {
+class Padding : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& profile) override { profile_ = profile; }
 
@@ -37,6 +38,17 @@ class Padding : public Check {
       if (lanes != 0) offences_.add(requests, request, lanes, profile_, program_.launch(profile_->call).kernel);
     }
   }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
+    return std::ranges::none_of(launch.arrays, [&](const DigestedLaunch::UsedArray& used) {
+      const Array& array = program_.arrays[used.id];
+      bool touches = has_padding(used.bytes->written, array);
+      used.for_each_read([&](const ByteSet& bytes) { touches = touches || has_padding(bytes, array); });
+      return touches;
+    });
+  }
+
+  [[nodiscard]] uint64_t sightings() const override { return offences_.size(); }
 
   void report(Review& review) override {
     for (const Offence* offence : offences_.in_order()) {
@@ -67,6 +79,13 @@ class Padding : public Check {
   }
 
  private:
+  static bool has_padding(const ByteSet& bytes, const Array& array) {
+    for (uint64_t row = 0; array.pitch_bytes != 0 && row < bytes.bound(); row += array.pitch_bytes) {
+      if (bytes.any(row + array.width_bytes, row + array.pitch_bytes)) return true;
+    }
+    return false;
+  }
+
   // It treats the whole allocation as one buffer, or is a part of a vector access that -G has split.
   static bool is_deliberate(const Use& use, const LaunchProfile& profile, const Array& array) {
     constexpr uint64_t vector_bytes = 16;

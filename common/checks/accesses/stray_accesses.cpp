@@ -6,6 +6,7 @@
 #include "checks/accesses/offences.hpp"
 #include "checks/accesses/wild_pointer.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/index_cause.hpp"
 #include "wording/describe.hpp"
 
@@ -19,9 +20,9 @@ bool is_just_above_first_row(const Witness& access, const ArrayShape& shape) {
          -access.offset_bytes <= widest_stencil_rows * static_cast<int64_t>(shape.rows.stride_bytes);
 }
 
-class StrayAccesses : public Check {
+class StrayAccesses : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& profile) override { profile_ = profile; }
 
@@ -39,6 +40,10 @@ class StrayAccesses : public Check {
                         array == nullptr ? 0 : array->size_bytes};
     }
   }
+
+  // A launch has a digest only if every access lies inside a live array.
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return true; }
+  [[nodiscard]] uint64_t sightings() const override { return scenes_.size(); }
 
   void report(Review& review) override {
     for (const Offence* offence : outside_.in_order()) add(*offence, outside(*offence, review), review);

@@ -7,15 +7,16 @@
 #include <utility>
 
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "wording/describe.hpp"
 
 namespace stridelab::checks {
 namespace {
 
-class Crashes : public Check {
+class Crashes : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& /*profile*/) override { access_faulted_ = false; }
   void on_requests(const Requests& requests) override {
@@ -26,6 +27,9 @@ class Crashes : public Check {
     if (end.succeeded() || access_faulted_) return;
     failed_launches_.try_emplace({program_.launch(end.call).kernel, end.location}, end);
   }
+
+  // A launch that faults has no digest.
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return true; }
 
   void report(Review& review) override {
     for (const auto& [place, end] : failed_launches_) report_kernel(end, review);

@@ -3,6 +3,7 @@
 
 #include "checks/calls/watch_list.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "model/box.hpp"
 #include "wording/describe.hpp"
@@ -23,9 +24,9 @@ bool is_marker_byte(int64_t value) {
   return value >= 0x7e || (value > 0 && (equal_digits || value == 0x3f || value == 0x5a)) || value == INT8_MIN;
 }
 
-class MemsetValues : public Check {
+class MemsetValues : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(trace::CallIndex index, const trace::Call& call) override {
     watches_.on_call(call);
@@ -42,6 +43,9 @@ class MemsetValues : public Check {
   }
 
   void on_requests(const Requests& requests) override { watches_.on_requests(requests); }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override { return !watches_.may_be_read_by(launch); }
+  void on_digest(const DigestedLaunch& launch) override { watches_.on_digest(launch); }
 
   [[nodiscard]] uint64_t state_bytes() const override { return watches_.state_bytes(); }
 

@@ -6,6 +6,7 @@
 #include "base/quantities.hpp"
 #include "checks/calls/watch_list.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/copy_side.hpp"
 #include "model/box.hpp"
 #include "wording/describe.hpp"
@@ -19,9 +20,9 @@ uint64_t room_bytes(const trace::Call& call, const trace::Allocation& allocation
   return allocation.pitch_bytes != 0 && call.dimensions > 1 ? allocation.width_bytes : allocation.size_bytes / rows;
 }
 
-class PartialCopies : public Check {
+class PartialCopies : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(trace::CallIndex index, const trace::Call& call) override {
     unwritten_.on_call(call);
@@ -31,6 +32,9 @@ class PartialCopies : public Check {
   }
 
   void on_requests(const Requests& requests) override { unwritten_.on_requests(requests); }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override { return !unwritten_.may_be_read_by(launch); }
+  void on_digest(const DigestedLaunch& launch) override { unwritten_.on_digest(launch); }
 
   [[nodiscard]] uint64_t state_bytes() const override { return unwritten_.state_bytes(); }
 

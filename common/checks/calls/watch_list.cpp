@@ -84,4 +84,21 @@ void WatchList::on_requests(const Requests& requests) {
   }
 }
 
+bool WatchList::may_be_read_by(const DigestedLaunch& launch) const {
+  bool is_read = false;
+  for (const DigestedLaunch::UsedArray& used : launch.arrays) {
+    if (used.id >= by_array_.size()) continue;
+    for (const Watch& watch : by_array_[used.id]) {
+      is_read =
+          is_read || (!watch.reader && (watch.bytes.any(used.bytes->read) || watch.bytes.any(used.bytes->atomic)));
+    }
+  }
+  return is_read;
+}
+
+void WatchList::on_digest(const DigestedLaunch& launch) {
+  for (const DigestedLaunch::UsedArray& used : launch.arrays)
+    for_each_open(used.id, [&](Watch& watch) { watch.bytes.remove(used.bytes->written); });
+}
+
 }  // namespace stridelab::checks

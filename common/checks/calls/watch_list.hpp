@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "checks/vocabulary.hpp"
+#include "checks/digested_launch.hpp"
 #include "model/live/requests.hpp"
 
 namespace stridelab::checks {
@@ -27,6 +27,9 @@ class WatchList {
   // Give it a call before adding that call's own watch.
   void on_call(const trace::Call& call);
   void on_requests(const Requests& requests);
+  // If so, only the requests can tell which line read first.
+  [[nodiscard]] bool may_be_read_by(const DigestedLaunch& launch) const;
+  void on_digest(const DigestedLaunch& launch);
 
   // In order of their calls.
   [[nodiscard]] std::vector<const Watch*> watches() const;

@@ -6,14 +6,15 @@
 #include "checks/checks.hpp"
 #include "checks/contents/unwritten.hpp"
 #include "checks/contents/warm_ups.hpp"
+#include "checks/digested_launch.hpp"
 #include "model/box.hpp"
 
 namespace stridelab::checks {
 namespace {
 
-class UninitializedGlobal : public Check {
+class UninitializedGlobal : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(trace::CallIndex index, const trace::Call& call) override {
     if (call.kind == trace::CallKind::free && call.succeeded() && tracked(call.destination.allocation) != trace::none) {
@@ -61,6 +62,24 @@ class UninitializedGlobal : public Check {
       }
     }
   }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
+    return events_were_lost_ || std::ranges::all_of(launch.arrays, [&](const DigestedLaunch::UsedArray& used) {
+             const ByteSet nothing;
+             const ByteSet& defined = used.id < states_.size() ? states_[used.id].defined : nothing;
+             return !is_plain(program_.arrays[used.id].ref.allocation) ||
+                    (defined.all(used.bytes->read) && defined.all(used.bytes->atomic));
+           });
+  }
+
+  void on_digest(const DigestedLaunch& launch) override {
+    for (const auto& [id, bytes] : launch.arrays) {
+      if (!events_were_lost_ && tracked(program_.arrays[id].ref.allocation) != trace::none)
+        states_[id].defined.add(bytes->written);
+    }
+  }
+
+  [[nodiscard]] uint64_t sightings() const override { return sightings_; }
 
   void on_launch_end(const ProfilePointer& profile) override {
     // A timed launch has no events.
@@ -143,13 +162,17 @@ class UninitializedGlobal : public Check {
     }
   }
 
-  // The array, if it is plain device memory: the host writes the other kinds unseen, and variables start with a value.
+  // The host writes the other kinds of memory unseen, and variables start with a value.
+  [[nodiscard]] bool is_plain(trace::AllocationId allocation) const {
+    return program_.trace.allocations[allocation].kind == trace::MemoryKind::device;
+  }
+
+  // The array, if it is plain.
   ArrayId tracked(trace::AllocationId allocation) {
     if (allocation == trace::none) return trace::none;
     const ArrayId id = program_.array_of(allocation);
-    const bool is_plain = program_.trace.allocations[allocation].kind == trace::MemoryKind::device;
-    state_of(states_, id).is_tracked = is_plain;
-    return is_plain ? id : trace::none;
+    state_of(states_, id).is_tracked = is_plain(allocation);
+    return is_plain(allocation) ? id : trace::none;
   }
 
   void for_each_row(const trace::Call& call, const trace::Endpoint& side, ArrayId id, auto visit) const {
@@ -242,6 +265,7 @@ class UninitializedGlobal : public Check {
       const Witness read = requests.witness(request, lane);
       if (reads_in_launch_.insert(circumstances_of(read)).second) {
         suspects_.push_back({{read, profile_, state}, request.event->block});
+        if (!known_reads_.contains(circumstances_of(read))) ++sightings_;
       }
     });
   }
@@ -249,6 +273,7 @@ class UninitializedGlobal : public Check {
   std::vector<State> states_;  // by array
   ProfilePointer profile_;
   bool launch_synchronizes_ = false, events_were_lost_ = false;
+  uint64_t sightings_ = 0;
   std::vector<UnwrittenRead> reads_;
   std::vector<Suspect> suspects_;
   std::set<ReadCircumstances> known_reads_, reads_in_launch_;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "checks/checks.hpp"
 #include "checks/contents/unwritten.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/explain/sketch.hpp"
 
@@ -20,9 +21,9 @@ constexpr uint8_t in_shared_memory = UINT8_MAX;
 
 // Spare threads at a ragged edge often compute with an unfilled part of a tile and then store nothing. So a read counts
 // only once its thread writes to global memory, or another thread that has read what it stored does.
-class UninitializedShared : public Check {
+class UninitializedShared : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& profile) override {
     call_ = profile->call;
@@ -53,6 +54,15 @@ class UninitializedShared : public Check {
       }
     }
   }
+
+  // What becomes of an unwritten cell depends on values too, so no block may read one at all.
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
+    UninitializedShared fresh(program_);
+    launch.show_new_forms(fresh);
+    return !fresh.has_seen_unwritten_read_;
+  }
+
+  [[nodiscard]] uint64_t sightings() const override { return found_.size(); }
 
   void report(Review& review) override {
     for (const auto& [key, read] : found_) {
@@ -154,6 +164,7 @@ class UninitializedShared : public Check {
         return;
       const bool is_second_hand = variable.written.contains(offset);
       tainted_[event.warp] |= LaneMask{1} << lane;
+      has_seen_unwritten_read_ = true;
       read_by_thread_[event.thread(lane)] = is_second_hand ? passed_on_ : reads_.size();
       if (!is_second_hand) reads_.push_back(requests.witness(request, lane));
     });
@@ -177,7 +188,7 @@ class UninitializedShared : public Check {
   trace::CallIndex call_ = trace::none;
   uint32_t block_ = trace::none;
   uint32_t arrived_threads_ = 0;
-  bool some_returned_ = false;
+  bool some_returned_ = false, has_seen_unwritten_read_ = false;
   std::vector<Variable> variables_;  // by array
   std::vector<ArrayId> in_block_;
   std::array<LaneMask, 32> tainted_{};  // by warp

@@ -71,27 +71,28 @@ std::vector<Draft> without_echoes(std::vector<Draft> drafts, const Program& prog
   return kept;
 }
 
-// The kind of the doubtful draft that would best explain a failure, if any draft is doubtful.
-std::optional<FindingKind> likeliest_suspect(const std::vector<Draft>& drafts) {
+// The kind of the doubtful draft that would best explain a failure. There must be one.
+FindingKind likeliest_suspect(const std::vector<Draft>& drafts) {
   // What names a cause is likelier than a symptom, and what is worth a note anyway is likelier than what is not.
   const auto likeliest = std::ranges::min_element(drafts, {}, [](const Draft& draft) {
     return std::tuple(!is_doubtful(draft), is_symptom(draft.finding.kind), draft.doubt);
   });
-  if (likeliest == drafts.end() || !is_doubtful(*likeliest)) return std::nullopt;
   return likeliest->finding.kind;
 }
 
 void settle_doubts(std::vector<Draft>& drafts, bool program_failed) {
+  if (std::ranges::none_of(drafts, is_doubtful)) return;
   const bool is_explained = std::ranges::any_of(
       drafts, [](const Draft& draft) { return !is_doubtful(draft) && draft.finding.severity != Severity::note; });
-  const std::optional<FindingKind> suspect = program_failed && !is_explained ? likeliest_suspect(drafts) : std::nullopt;
-  const bool has_a_cause = is_explained || (suspect && !is_symptom(*suspect));
+  const FindingKind suspect = likeliest_suspect(drafts);
+  const bool blames_suspect = program_failed && !is_explained;
+  const bool has_a_cause = is_explained || (blames_suspect && !is_symptom(suspect));
   if (has_a_cause) {
     std::erase_if(drafts, [](const Draft& draft) { return is_doubtful(draft) && is_symptom(draft.finding.kind); });
   }
   for (Draft& draft : drafts) {
     if (!is_doubtful(draft)) continue;
-    if (draft.finding.kind == suspect) {
+    if (blames_suspect && draft.finding.kind == suspect) {
       draft.doubt = Doubt::none;
       draft.finding.severity = Severity::warning;
       draft.finding.message += " This can be meant, but the program failed and nothing else in the run explains that.";

@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/ordering/wait_advice.hpp"
 #include "model/box.hpp"
 #include "trace/ordering/bytes_in_flight.hpp"
@@ -15,9 +16,9 @@ using trace::CallIndex;
 // The host may learn from a callback that the work before it has ended. Only the latest few are asked.
 constexpr size_t callbacks_kept = 64;
 
-class MissingWaits : public Check {
+class MissingWaits : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(CallIndex index, const trace::Call& call) override {
     order_.add(index, call);
@@ -47,18 +48,28 @@ class MissingWaits : public Check {
       const ByteUse use = event.kind == trace::EventKind::atomic || sites[event.site].is_volatile ? ByteUse::signal
                           : event.writes()                                                        ? ByteUse::write
                                                                                                   : ByteUse::read;
-      ByteSet& bytes = state_of(of_launch_, request.array)[static_cast<size_t>(use)];
+      ByteSet& bytes = bytes_of(request.array, use);
       request.for_each_range([&](uint64_t begin, uint64_t end) { bytes.add(begin, end); });
+    }
+  }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return true; }
+
+  void on_digest(const DigestedLaunch& launch) override {
+    for (const auto& [id, bytes] : launch.arrays) {
+      bytes_of(id, ByteUse::read).add(bytes->read);
+      bytes_of(id, ByteUse::read).add(bytes->read_back);
+      bytes_of(id, ByteUse::write).add(bytes->written);
+      bytes_of(id, ByteUse::signal).add(bytes->atomic);
     }
   }
 
   void on_launch_end(const ProfilePointer& profile) override {
     for (const Use& used : profile->uses) {
       const ArrayId id = used.first.array;
-      if (id >= of_launch_.size()) continue;
       const Array& array = program_.arrays[id];
       for (const ByteUse use : {ByteUse::write, ByteUse::signal, ByteUse::read}) {
-        ByteSet& offsets = of_launch_[id][static_cast<size_t>(use)];
+        ByteSet& offsets = bytes_of(id, use);
         if (offsets.size_bytes() == 0) continue;
         trace::PagedBytes bytes;
         offsets.for_each_stretch(0, array.size_bytes, true, [&](uint64_t begin, uint64_t end) {
@@ -78,6 +89,8 @@ class MissingWaits : public Check {
   }
 
  private:
+  ByteSet& bytes_of(ArrayId id, ByteUse use) { return state_of(of_launch_, id)[static_cast<size_t>(use)]; }
+
   void use_side(CallIndex index, const trace::Endpoint& side, ByteUse use) {
     const ArrayId id = program_.array_of(side.allocation);
     if (id == trace::none) return;

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "flow/questions/questions.hpp"
 #include "wording/describe.hpp"
@@ -27,9 +28,9 @@ bool has_return(const trace::Trace& trace, const trace::SourceLocation& first, u
   return false;
 }
 
-class Barriers : public Check {
+class Barriers : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_launch_start(const ProfilePointer& profile) override {
     call_ = profile->call;
@@ -51,6 +52,17 @@ class Barriers : public Check {
         visit(event);
       }
     }
+  }
+
+  // Only the first time at each barrier is kept.
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
+    Barriers fresh(program_);
+    launch.show_new_forms(fresh);
+    return std::ranges::all_of(fresh.in_launch_, [&](const auto& entry) { return is_known(entry.first); });
+  }
+
+  [[nodiscard]] uint64_t sightings() const override {
+    return found_.size() + std::ranges::count_if(in_launch_, [&](const auto& entry) { return !is_known(entry.first); });
   }
 
   // A thread that faulted or failed an assert is missing for another reason.
@@ -82,6 +94,10 @@ class Barriers : public Check {
     uint32_t site = 0;
     Divergence divergence;
   };
+
+  [[nodiscard]] bool is_known(std::pair<uint32_t, Way> key) const {
+    return found_.contains({program_.launch(call_).kernel, key.first, key.second});
+  }
 
   void enter_block(uint32_t block) {
     block_ = block;

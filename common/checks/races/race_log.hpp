@@ -51,6 +51,8 @@ class RaceLog {
   // The load at this site belongs to an atomic: the first guess of a compare-and-swap loop, or a test before atomicMax.
   void pair_with_atomic(uint32_t kernel, uint32_t site) { paired_sites_.emplace(kernel, site); }
 
+  [[nodiscard]] size_t size() const { return races_.size(); }
+  [[nodiscard]] bool is_empty() const { return races_.empty() && paired_sites_.empty(); }
   // Whatever its verdict; null if there is none.
   [[nodiscard]] const Race* find(RaceKey key) const;
   // Without those of loads that belong to an atomic.

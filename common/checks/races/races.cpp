@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/races/across_blocks.hpp"
 #include "checks/races/race_report.hpp"
@@ -70,9 +71,9 @@ struct Watched {
   }
 };
 
-class Races : public Check {
+class Races : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(trace::CallIndex /*index*/, const trace::Call& call) override {
     const ArrayId id = program_.array_of(call.destination.allocation);
@@ -105,6 +106,15 @@ class Races : public Check {
       }
     }
   }
+
+  // No block of a digested launch used what another wrote, so only races within a block are left.
+  [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
+    Races fresh(program_);
+    launch.show_new_forms(fresh);
+    return !journal_ && fresh.races_.is_empty() && fresh.overflowed_in_ == trace::none;
+  }
+
+  [[nodiscard]] uint64_t sightings() const override { return races_.size() + suspects_.size(); }
 
   void on_launch_end(const ProfilePointer& /*profile*/) override {
     end_block();

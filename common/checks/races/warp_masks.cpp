@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 
 namespace stridelab::checks {
@@ -16,9 +17,9 @@ std::string_view name_of(trace::WarpCall call) {
   return names.at(static_cast<size_t>(call));
 }
 
-class WarpCallMasks : public Check {
+class WarpCallMasks : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_requests(const Requests& requests) override {
     for (const Request& request : requests.all) {
@@ -32,6 +33,10 @@ class WarpCallMasks : public Check {
       found_.try_emplace(key, Outsider{witness, event.address}).first->second.count += std::popcount(event.lanes);
     }
   }
+
+  // A launch with a wrong mask has no digest.
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return true; }
+  [[nodiscard]] uint64_t sightings() const override { return found_.size(); }
 
   void report(Review& review) override {
     for (const auto& [key, outsider] : found_) {

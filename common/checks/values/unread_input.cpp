@@ -5,6 +5,7 @@
 
 #include "base/quantities.hpp"
 #include "checks/checks.hpp"
+#include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/explain/sketch.hpp"
 #include "flow/questions/questions.hpp"
@@ -39,9 +40,9 @@ bool is_corner(const ArrayShape& shape, int64_t offset_bytes) {
   return at_end(at.slice, shape.slices) + at_end(at.row, shape.rows) + at_end(at.col, shape.cols) >= 2;
 }
 
-class UnreadInput : public Check {
+class UnreadInput : public RequestCheck {
  public:
-  using Check::Check;
+  using RequestCheck::RequestCheck;
 
   void on_call(trace::CallIndex index, const trace::Call& call) override {
     for (const trace::View& operand : operands_of(call)) {
@@ -66,12 +67,27 @@ class UnreadInput : public Check {
   void on_requests(const Requests& requests) override {
     for (const Request& request : requests.all) {
       if (request.reach != Reach::inside || request.event->kind != trace::EventKind::load ||
-          request.array >= inputs_.size() || inputs_[request.array].upload == trace::none) {
+          !is_uploaded(request.array)) {
         continue;
       }
       Input& input = inputs_[request.array];
       if (!input.first_read) input.first_read = requests.witness(request, request.first_lane());
       request.for_each_range([&](uint64_t begin, uint64_t end) { input.read.add(begin, end); });
+    }
+  }
+
+  [[nodiscard]] bool accepts(const DigestedLaunch& /*launch*/) const override { return true; }
+
+  void on_digest(const DigestedLaunch& launch) override {
+    for (const Use& use : launch.profile->uses) {
+      if (use.first.kind == trace::EventKind::load && is_uploaded(use.first.array) &&
+          !inputs_[use.first.array].first_read)
+        inputs_[use.first.array].first_read = use.first;
+    }
+    for (const auto& [id, bytes] : launch.arrays) {
+      if (!is_uploaded(id)) continue;
+      inputs_[id].read.add(bytes->read);
+      inputs_[id].read.add(bytes->read_back);
     }
   }
 
@@ -104,6 +120,8 @@ class UnreadInput : public Check {
   }
 
  private:
+  [[nodiscard]] bool is_uploaded(ArrayId id) const { return id < inputs_.size() && inputs_[id].upload != trace::none; }
+
   void add_rows(const trace::Call& call, const trace::Endpoint& side, ArrayId id, ByteSet& bytes) const {
     const Array& array = program_.arrays[id];
     Box(call, side, array.address).for_each_row(array.size_bytes, [&](uint64_t begin, uint64_t end, uint64_t) {

@@ -13,11 +13,18 @@ std::vector<Option> in_group(const std::string& group, std::vector<Option> optio
   return options;
 }
 
+runner::Digests parse_digests(Text text) {
+  if (text == "large") return runner::Digests::large;
+  if (text == "all") return runner::Digests::all;
+  if (text == "none") return runner::Digests::none;
+  throw std::invalid_argument("'" + text + "' is not large, all or none");
+}
+
 std::vector<Option> execution_limits(runner::RunOptions& run) {
   runner::ExecutionLimits& limits = run.limits;
   return in_group("Limits of execution",
                   {
-                      {"--max-kernel-seconds", "S", "For one launch (20)",
+                      {"--max-kernel-seconds", "S", "For one launch (without it: 20 s without progress)",
                        [&](Text text) { limits.kernel_seconds = parse_seconds(text); }},
                       {"--max-host-seconds", "S", "Processor time in host code between two CUDA calls (20)",
                        [&](Text text) { limits.host_seconds = parse_seconds(text); }},
@@ -58,6 +65,8 @@ std::vector<Option> RunSettings::options() {
       {"--time", "", "Time each kernel on the GPU, optimised and with no recording", &run_.time_kernels},
       {"--workers", "N", "Threads of the CPU back end (one for each core)",
        [this](Text text) { run_.workers = parse_count(text, 1, 1024); }},
+      {"--digests", "WHICH", "Check large (the default), all or none of the launches through digests, which is quicker",
+       [this](Text text) { run_.digests = parse_digests(text); }},
       shape_option(run_.recording.shapes),
   };
   return general + execution_limits(run_) + recording_limits(run_);

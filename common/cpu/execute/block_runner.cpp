@@ -14,15 +14,19 @@ namespace {
 constexpr uint32_t rounds_between_rotations = 64;
 // After a fault, a loop may be waiting for the warp that had it. One that has given way this often is taken to.
 constexpr uint32_t patience_after_fault_rounds = 64;
+// Reading the clock takes as long as a warp of a short kernel. A long block asks the watchdog by itself.
+constexpr uint64_t blocks_between_reports = 8;
 
 }  // namespace
 
-BlockRunner::BlockRunner(const LaunchState& launch, device::BatchSink sink, Watchdog& watchdog, Claimant* claimant)
+BlockRunner::BlockRunner(const LaunchState& launch, EventWriter::Sink sink, Watchdog& watchdog, Claimant* claimant,
+                         Backup::Part* backup)
     : state_{launch, EventWriter(std::move(sink)), std::vector<SiteCache>(launch.program.sites.size()),
              trace::Bytes(device::reachable_shared_bytes(launch.shared_bytes))},
       watchdog_(watchdog),
       warps_(launch.launch.block.warp_count()) {
   state_.claimant = claimant;
+  state_.backup = backup;
 }
 
 Warp& BlockRunner::make_warp() {
@@ -70,12 +74,18 @@ Halt BlockRunner::halt(Halt::Cause cause, const Warp& warp) const {
 }
 
 std::optional<Halt> BlockRunner::run(uint32_t block_index) {
-  if (watchdog_.must_stop()) return Halt{Halt::out_of_time, nullptr};
+  if (unreported_blocks_ >= blocks_between_reports && watchdog_.must_stop(std::exchange(unreported_blocks_, 0), false))
+    return Halt{Halt::out_of_time, nullptr};
   start(block_index);
   std::optional<Halt> halted;
   while (!halted && !has_ended_) halted = run_round();
   for (Warp*& warp : warps_) retire(warp);
+  if (!halted) ++unreported_blocks_;
   return halted;
+}
+
+bool BlockRunner::must_stop_inside_block() {
+  return watchdog_.must_stop(std::exchange(unreported_blocks_, 0), reach_.has_moved_on(state_.sites));
 }
 
 void BlockRunner::start(uint32_t block_index) {
@@ -83,6 +93,7 @@ void BlockRunner::start(uint32_t block_index) {
   state_.coordinates = state_.launch.launch.grid.coordinates(block_index);
   if (state_.launch.shared_bytes != 0) std::ranges::fill(state_.shared, std::byte{});
   barriers_ = {};
+  reach_.start_block();
   round_ = rounds_given_way_ = 0;
   has_ended_ = false;
 }
@@ -97,7 +108,7 @@ std::optional<Halt> BlockRunner::run_round() {
     if (!warp) continue;
     const Pause pause = run_warp(*warp, barriers_, is_long);
     if (pause == Pause::unsupported) return halt(Halt::unsupported, *warp);
-    if (pause == Pause::gave_way && watchdog_.must_stop()) return halt(Halt::out_of_time, *warp);
+    if (pause == Pause::gave_way && must_stop_inside_block()) return halt(Halt::out_of_time, *warp);
     gave_way |= pause == Pause::gave_way;
     block_faulted |= pause == Pause::faulted;
     if (pause == Pause::finished || pause == Pause::faulted) retire(warp);
@@ -109,7 +120,7 @@ std::optional<Halt> BlockRunner::run_round() {
   if (has_ended_) return std::nullopt;
   has_released_ = release_barriers();
   if (!has_released_ && !gave_way) return halt(Halt::deadlock, *unfinished);
-  if (is_long && watchdog_.must_stop()) return halt(Halt::out_of_time, *unfinished);
+  if (is_long && must_stop_inside_block()) return halt(Halt::out_of_time, *unfinished);
   return std::nullopt;
 }
 

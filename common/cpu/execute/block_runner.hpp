@@ -17,7 +17,10 @@ struct Halt {
 
 class BlockRunner {
  public:
-  BlockRunner(const LaunchState& launch, device::BatchSink sink, Watchdog& watchdog, Claimant* claimant);
+  BlockRunner(const LaunchState& launch, EventWriter::Sink sink, Watchdog& watchdog, Claimant* claimant = nullptr,
+              Backup::Part* backup = nullptr);
+
+  void keep_values(bool keeps) { state_.events.keep_values(keeps); }
 
   // After a fault, the other warps run as far as their next barrier, so that the trace shows all that went wrong.
   std::optional<Halt> run(uint32_t block_index);
@@ -38,10 +41,13 @@ class BlockRunner {
   Warp& make_warp();
   void retire(Warp*& warp);
   bool release_barriers();
+  bool must_stop_inside_block();
   [[nodiscard]] Halt halt(Halt::Cause cause, const Warp& warp) const;
 
   BlockState state_;
   Watchdog& watchdog_;
+  Reach reach_;
+  uint64_t unreported_blocks_ = 0;  // that have ended
   Barriers barriers_;
   std::deque<Warp> warp_storage_;
   std::vector<Warp*> spare_warps_;  // the last one is still in the cache

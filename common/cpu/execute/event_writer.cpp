@@ -1,18 +1,14 @@
 #include "cpu/execute/event_writer.hpp"
 
-#include <algorithm>
-
 namespace stridelab::cpu {
-namespace {
 
-template <class T>
-trace::BulkVector<T> copy_of(const T* first, size_t count) {
-  trace::BulkVector<T> copy(count);
-  std::copy_n(first, count, copy.data());
-  return copy;
+EventWriter::Sink EventWriter::copying_to(device::BatchSink sink) {
+  return [sink = std::move(sink)](const trace::EventSpan& span) {
+    trace::EventBatch batch;
+    span.copy_to(batch);
+    sink(std::move(batch));
+  };
 }
-
-}  // namespace
 
 uint32_t EventWriter::pattern_index(const trace::LanePattern& pattern) {
   uint64_t hash = 0;
@@ -27,14 +23,11 @@ uint32_t EventWriter::pattern_index(const trace::LanePattern& pattern) {
 
 void EventWriter::flush() {
   if (event_count_ == 0) return;
-  trace::EventBatch batch{.events = copy_of(space_->events, event_count_),
-                          .patterns = copy_of(patterns_.data(), patterns_.size()),
-                          .values = copy_of(space_->values, values_bytes_)};
+  sink_({{space_->events, event_count_}, patterns_, {space_->values, values_bytes_}});
   event_count_ = values_bytes_ = 0;
   patterns_.clear();
   recent_patterns_.fill(0);
   ++batch_serial_;
-  sink_(std::move(batch));
 }
 
 }  // namespace stridelab::cpu

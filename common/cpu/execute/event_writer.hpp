@@ -9,7 +9,14 @@ namespace stridelab::cpu {
 
 class EventWriter {
  public:
-  explicit EventWriter(device::BatchSink sink) : sink_(std::move(sink)) {}
+  using Sink = std::function<void(const trace::EventSpan&)>;
+
+  explicit EventWriter(Sink sink) : sink_(std::move(sink)) {}
+  // Gives the other sink each batch as a copy of its own.
+  static Sink copying_to(device::BatchSink sink);
+
+  // Between two batches.
+  void keep_values(bool keeps) { keeps_values_ = keeps; }
 
   // Call this before each event: it may start a new batch.
   void make_room() {
@@ -19,10 +26,11 @@ class EventWriter {
   [[nodiscard]] uint64_t batch_serial() const { return batch_serial_; }
   uint32_t pattern_index(const trace::LanePattern& pattern);
 
-  // Returns where the event's values go.
+  // Returns where the event's values go, or null if they are not kept.
   std::byte* add(trace::Event event, size_t values_bytes) {
     event.values_offset = values_bytes_;
     std::construct_at(&space_->events[event_count_++], event);
+    if (!keeps_values_) return nullptr;
     values_bytes_ += values_bytes;
     return space_->values + event.values_offset;
   }
@@ -44,7 +52,8 @@ class EventWriter {
     alignas(64) std::byte values[max_values_bytes + max_event_values_bytes];
   };
 
-  device::BatchSink sink_;
+  Sink sink_;
+  bool keeps_values_ = true;
   std::unique_ptr<Space> space_ = std::make_unique<Space>();
   size_t event_count_ = 0;
   size_t values_bytes_ = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
-#include <thread>
 #include <utility>
 
 #include "base/rounding.hpp"
@@ -19,30 +18,28 @@ constexpr uint64_t max_task_threads = 16384;
 constexpr uint64_t preferred_tasks = 64;
 constexpr int max_refusals = 4;  // then the blocks evidently share cells, and the rest run on one core
 
-uint64_t blocks_in_a_task(const LaunchState& state) {
-  const uint64_t blocks = state.launch.grid.count(), threads = blocks * state.launch.block.count();
+bool needs_one_core(const LaunchState& state) {
   // Blocks that communicate run in order, so that the trace is in the order of what happened.
-  if (state.program.blocks_communicate || threads <= max_threads_on_one_core) return blocks;
-  return std::clamp(threads / preferred_tasks, min_task_threads, max_task_threads) / state.launch.block.count();
+  return state.program.blocks_communicate ||
+         state.launch.grid.count() * state.launch.block.count() <= max_threads_on_one_core;
 }
 
-// A task is a run of blocks, the same for any number of cores. Where there are several, the first block is a task of
-// its own, which shows what the launch writes.
+// Where there are several tasks, the first block is a task of its own, which shows what the launch writes.
 class GridRunner {
  public:
-  GridRunner(const LaunchState& launch, double max_seconds, const device::BatchSink& sink)
+  GridRunner(const LaunchState& launch, Watchdog& watchdog, const device::BatchSink& sink)
       : launch_(launch),
         blocks_(launch.launch.grid.count()),
-        task_blocks_(blocks_in_a_task(launch)),
+        task_blocks_(needs_one_core(launch) ? blocks_ : blocks_in_a_task(launch.launch)),
         tasks_(task_blocks_ == blocks_ ? 1 : 1 + base::divide_up(blocks_, task_blocks_)),
-        watchdog_(max_seconds),
+        watchdog_(watchdog),
         output_(sink) {}
 
-  GridOutcome run(unsigned max_workers) && {
-    for (int refusals = 0; max_workers > 1 && tasks_ > 1 && refusals < max_refusals && !has_ended(); ++refusals) {
+  GridOutcome run(WorkerPool& workers) && {
+    for (int refusals = 0; workers.size() > 1 && tasks_ > 1 && refusals < max_refusals && !has_ended(); ++refusals) {
       Claimant learner(owners_, true);
       run_alone(output_.due_task() + 1, &learner);
-      for (bool is_granted = true; is_granted && !has_ended();) is_granted = run_at_once(max_workers);
+      for (bool is_granted = true; is_granted && !has_ended();) is_granted = run_at_once(workers);
     }
     if (!has_ended()) run_alone(tasks_, nullptr);
     return {std::move(output_.result()), output_.halt()};
@@ -62,12 +59,12 @@ class GridRunner {
   }
 
   // False if a claim was refused, and all from the due task on has been undone.
-  bool run_at_once(unsigned max_workers) {
+  bool run_at_once(WorkerPool& workers) {
     owners_.free_all_cells();
     const uint64_t first_task = next_task_ = output_.due_task();
     const uint64_t end_task = std::min(tasks_, first_task + CellOwners::max_tasks);
-    std::vector<std::optional<ClaimRefused>> refusals(std::min<uint64_t>(max_workers, end_task - first_task));
-    const auto try_work = [&](size_t worker) {
+    std::vector<std::optional<ClaimRefused>> refusals(std::min<uint64_t>(workers.size(), end_task - first_task));
+    const auto try_work = [&](unsigned worker) {
       Claimant claimant(owners_, false);
       try {
         work(first_task, end_task, &claimant);
@@ -79,11 +76,7 @@ class GridRunner {
         claimant.undo_log().undo();
       }
     };
-    {
-      std::vector<std::jthread> other_workers;
-      for (size_t worker = 1; worker < refusals.size(); ++worker) other_workers.emplace_back(try_work, worker);
-      try_work(0);
-    }
+    workers.run(refusals.size(), try_work);
     if (std::erase_if(refusals, [](const auto& refusal) { return !refusal; }); refusals.empty()) return true;
     for (const std::optional<ClaimRefused>& refusal : refusals) {
       if (refusal->unforeseen.size_bytes != 0) owners_.watch(refusal->unforeseen);
@@ -95,8 +88,9 @@ class GridRunner {
 
   void work(uint64_t first_task, uint64_t end_task, Claimant* claimant) {
     uint64_t task = 0;
-    BlockRunner runner(
-        launch_, [&](trace::EventBatch&& batch) { output_.add(task, std::move(batch)); }, watchdog_, claimant);
+    BlockRunner runner(launch_,
+                       EventWriter::copying_to([&](trace::EventBatch&& batch) { output_.add(task, std::move(batch)); }),
+                       watchdog_, claimant);
     while ((task = next_task_++) < end_task) {
       if (claimant) claimant->start_task(task - first_task);
       std::optional<Halt> halt;
@@ -109,7 +103,7 @@ class GridRunner {
 
   const LaunchState& launch_;
   uint64_t blocks_, task_blocks_, tasks_;
-  Watchdog watchdog_;
+  Watchdog& watchdog_;
   OrderedOutput output_;
   CellOwners owners_;
   std::atomic<uint64_t> next_task_ = 0;
@@ -126,9 +120,14 @@ void number_threads(LaunchState& launch) {
   }
 }
 
-GridOutcome run_grid(LaunchState& launch, unsigned max_workers, double max_seconds, const device::BatchSink& sink) {
+uint64_t blocks_in_a_task(const trace::Launch& launch) {
+  const uint64_t threads = launch.grid.count() * launch.block.count();
+  return std::clamp(threads / preferred_tasks, min_task_threads, max_task_threads) / launch.block.count();
+}
+
+GridOutcome run_grid(LaunchState& launch, WorkerPool& workers, Watchdog& watchdog, const device::BatchSink& sink) {
   number_threads(launch);
-  return GridRunner(launch, max_seconds, sink).run(max_workers);
+  return GridRunner(launch, watchdog, sink).run(workers);
 }
 
 }  // namespace stridelab::cpu

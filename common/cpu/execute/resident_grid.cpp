@@ -25,10 +25,9 @@ std::optional<Halt> take_turn(BlockRunner& block, std::span<const std::byte> bar
 
 }  // namespace
 
-GridOutcome run_resident_grid(LaunchState& launch, std::span<const std::byte> barrier, double max_seconds,
+GridOutcome run_resident_grid(LaunchState& launch, std::span<const std::byte> barrier, Watchdog& watchdog,
                               const device::BatchSink& sink) {
   number_threads(launch);
-  Watchdog watchdog(max_seconds);
   std::vector<std::vector<trace::EventBatch>> held(launch.launch.grid.count());
   uint64_t held_bytes = 0;
   GridOutcome outcome;
@@ -39,7 +38,7 @@ GridOutcome run_resident_grid(LaunchState& launch, std::span<const std::byte> ba
       outcome.result.events_lost |= held_bytes > max_resident_event_bytes;
       if (!outcome.result.events_lost) held[index].push_back(std::move(batch));
     };
-    blocks.emplace_back(launch, hold, watchdog, nullptr).start(index);
+    blocks.emplace_back(launch, EventWriter::copying_to(hold), watchdog).start(index);
   }
   while (!outcome.halt && !std::ranges::all_of(blocks, &BlockRunner::has_ended) &&
          std::ranges::none_of(blocks, &BlockRunner::has_faulted)) {

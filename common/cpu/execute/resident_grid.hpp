@@ -6,7 +6,7 @@
 namespace stridelab::cpu {
 
 // `barrier` is the word in which the blocks count their arrivals at grid.sync().
-GridOutcome run_resident_grid(LaunchState& launch, std::span<const std::byte> barrier, double max_seconds,
+GridOutcome run_resident_grid(LaunchState& launch, std::span<const std::byte> barrier, Watchdog& watchdog,
                               const device::BatchSink& sink);
 
 }  // namespace stridelab::cpu

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/device_heap.hpp"
+#include "cpu/execute/backup.hpp"
 #include "cpu/execute/claims.hpp"
 #include "cpu/execute/event_writer.hpp"
 #include "cpu/global_memory.hpp"
@@ -34,6 +35,7 @@ struct SiteCache {
   Region region;
   uint64_t batch_serial = 0;
   uint32_t pattern_index = 0;
+  uint64_t latest_address = 0;
 };
 
 // One worker's state. It serves block after block.
@@ -46,7 +48,8 @@ struct BlockState {
   trace::Dim3 coordinates;
   uint32_t barrier_threads = 0, barrier_votes = 0;  // of the barrier being released
   device::LaunchResult result;
-  Claimant* claimant = nullptr;  // if the launch may use several cores
+  Claimant* claimant = nullptr;    // if the launch may use several cores
+  Backup::Part* backup = nullptr;  // in a trial, which has no claims
 };
 
 // Lanes of a warp that are at the same place.

@@ -31,6 +31,7 @@ void record(const Op& op, Warp& warp, LaneMask lanes, const Request& request, tr
   event.faulted = faulted;
   event.width_bytes = request.width_bytes;
   std::byte* next = events.add(event, event.values_bytes());
+  if (next == nullptr) return;
   std::memset(next, 0, event.values_bytes());
   for (const std::byte* values : {request.values, request.found}) {
     if (!values || faulted) break;
@@ -101,6 +102,8 @@ void serve_each_lane(const Op& op, Warp& warp, LaneMask lanes, const Request& re
     if (fault == Fault::none) {
       if (must_claim(warp, region, request.kind))
         warp.block.claimant->claim(region, address, request.width_bytes, request.kind != EventKind::load);
+      if (request.kind != EventKind::load && must_back_up(warp, region))
+        warp.block.backup->save(region, address, request.width_bytes);
       serve(lane, lane_bytes(warp, region, address, lane), region.space);
     } else {
       warp.fail(fault, op.site);

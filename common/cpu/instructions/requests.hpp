@@ -29,6 +29,10 @@ inline bool must_claim(const Warp& warp, const Region& region, trace::EventKind 
                                         : warp.block.claimant && region.space == trace::Space::global;
 }
 
+inline bool must_back_up(const Warp& warp, const Region& region) {
+  return warp.block.backup && region.space == trace::Space::global;
+}
+
 struct Request {
   trace::EventKind kind;
   uint8_t width_bytes;

@@ -75,6 +75,8 @@ struct Transfer {
       return;
 
     if (must_claim(warp, site.region, kind)) claim(*warp.block.claimant, site, address);
+    if (kind == EventKind::store && must_back_up(warp, site.region)) back_up(*warp.block.backup, site, address);
+    site.latest_address = address;
     if (site.region.space == trace::Space::local)
       move_local(site, warp, address, values);
     else
@@ -102,11 +104,22 @@ struct Transfer {
   }
 
   [[gnu::noinline]] static void claim(Claimant& claimant, SiteCache& site, uint64_t address) {
+    for_each_stretch(site, [&](int64_t offset, uint64_t size_bytes) {
+      claimant.claim(site.region, address + offset, size_bytes, kind == EventKind::store);
+    });
+  }
+
+  static void back_up(Backup::Part& backup, SiteCache& site, uint64_t address) {
+    if (backup.has_saved(site.region, address + site.lowest_offset, site.span_bytes)) return;
+    for_each_stretch(
+        site, [&](int64_t offset, uint64_t size_bytes) { backup.save(site.region, address + offset, size_bytes); });
+  }
+
+  static void for_each_stretch(const SiteCache& site, auto visit) {
     const bool by_halves = site.shape != SiteCache::scattered;
     const uint64_t size_bytes = site.shape == SiteCache::contiguous_halves ? half_warp * width : width;
-    trace::for_each_lane(by_halves ? lane_bits[0] | lane_bits[half_warp] : site.lanes, [&](int lane) {
-      claimant.claim(site.region, address + site.pattern[lane], size_bytes, kind == EventKind::store);
-    });
+    trace::for_each_lane(by_halves ? lane_bits[0] | lane_bits[half_warp] : site.lanes,
+                         [&](int lane) { visit(site.pattern[lane], size_bytes); });
   }
 
   static void move_local(const SiteCache& site, Warp& warp, uint64_t address, std::byte* values) {
@@ -150,6 +163,7 @@ struct Transfer {
     event.space = site.region.space;
     event.width_bytes = width;
     std::byte* next = events.add(event, width * std::popcount(site.lanes));
+    if (next == nullptr) return;
     if (site.lanes == all_lanes) {
       std::memcpy(next, values, width * warp_lanes);
     } else {

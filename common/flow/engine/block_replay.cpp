@@ -57,7 +57,7 @@ class BlockReplay {
   BlockReplay(Tape& tape, const RecordingFacts& facts)
       : launch_{tape.code->program(), *tape.launch, no_memory_,
                 tape.code->description().dynamic_shared_offset_bytes + tape.launch->dynamic_shared_bytes},
-        block_{launch_, cpu::EventWriter([](trace::EventBatch&&) {})} {
+        block_{launch_, cpu::EventWriter([](const trace::EventSpan&) {})} {
     block_.index = tape.block;
     block_.coordinates = tape.launch->grid.coordinates(tape.block);
     for (uint32_t thread = 0; thread < tape.launch->block.count(); ++thread) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/rounding.hpp"
+#include "trace/stream.hpp"
 
 namespace stridelab::model {
 
@@ -11,15 +12,14 @@ bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool pre
   if (chunk.words.empty() && chunk.full == present) return false;
   if (end - begin == chunk_bits) {
     const uint64_t wanted = present ? ~uint64_t{0} : 0;
-    const bool same = chunk.words.size() == chunk_bits / word_bits &&
+    const bool same = chunk.words.size() == chunk_words &&
                       std::ranges::all_of(chunk.words, [&](uint64_t word) { return word == wanted; });
     chunk = {.full = present};
     return !same;
   }
-  if (chunk.full) chunk = {.words = std::vector(chunk_bits / word_bits, ~uint64_t{0})};
+  if (chunk.full) chunk = {.words = std::vector(chunk_words, ~uint64_t{0})};
   const uint64_t words_needed = base::divide_up(end, word_bits);
-  if (chunk.words.size() < words_needed)
-    chunk.words.resize(std::min(std::bit_ceil(words_needed + 1), chunk_bits / word_bits));
+  if (chunk.words.size() < words_needed) chunk.words.resize(std::min(std::bit_ceil(words_needed + 1), chunk_words));
 
   bool changed = false;
   while (begin < end) {
@@ -51,6 +51,71 @@ bool ByteSet::change(uint64_t begin, uint64_t end, bool present) {
     begin = stop;
   }
   return changed;
+}
+
+void ByteSet::change(const ByteSet& other, bool present) {
+  if (present && chunks_.size() < other.chunks_.size()) chunks_.resize(other.chunks_.size());
+  for (size_t index = 0; index < std::min(chunks_.size(), other.chunks_.size()); ++index) {
+    Chunk& chunk = chunks_[index];
+    const Chunk& given = other.chunks_[index];
+    if (given.is_empty() || (chunk.words.empty() && chunk.full == present)) continue;
+    word_count_ -= chunk.words.size();
+    if (given.full) {
+      chunk = {.full = present};
+      continue;
+    }
+    chunk.words.resize(chunk.full ? chunk_words : std::max(chunk.words.size(), given.words.size()),
+                       chunk.word(chunk_words));
+    chunk.full = false;
+    for (size_t i = 0; i < given.words.size(); ++i)
+      chunk.words[i] = present ? chunk.words[i] | given.words[i] : chunk.words[i] & ~given.words[i];
+    if (std::ranges::count(chunk.words, ~uint64_t{0}) == chunk_words) chunk = {.full = true};
+    word_count_ += chunk.words.size();
+  }
+}
+
+void ByteSet::add(const ByteSet& other) { change(other, true); }
+
+void ByteSet::remove(const ByteSet& other) { change(other, false); }
+
+bool ByteSet::has(const ByteSet& other, bool present) const {
+  const Chunk nothing;
+  for (size_t index = 0; index < other.chunks_.size(); ++index) {
+    const Chunk &chunk = index < chunks_.size() ? chunks_[index] : nothing, &asked = other.chunks_[index];
+    if (asked.is_empty() || (chunk.words.empty() && chunk.full != present)) continue;
+    for (size_t i = 0; i < chunk_words; ++i) {
+      if ((asked.word(i) & (present ? chunk.word(i) : ~chunk.word(i))) != 0) return true;
+    }
+  }
+  return false;
+}
+
+bool ByteSet::any(const ByteSet& other) const { return has(other, true); }
+
+bool ByteSet::all(const ByteSet& other) const { return !has(other, false); }
+
+// The number of chunks, and for each the number of its words and those words. A full one has one more than any other.
+void ByteSet::append_to(std::vector<uint64_t>& words) const {
+  words.push_back(chunks_.size());
+  for (const Chunk& chunk : chunks_) {
+    words.push_back(chunk.full ? chunk_words + 1 : chunk.words.size());
+    words.insert(words.end(), chunk.words.begin(), chunk.words.end());
+  }
+}
+
+ByteSet ByteSet::take_from(std::span<const uint64_t>& words) {
+  const auto take = [&](uint64_t count) {
+    trace::require(count <= words.size(), "a set of bytes is cut short");
+    return std::exchange(words, words.subspan(count)).first(count);
+  };
+  ByteSet set;
+  for (uint64_t chunks_left = take(1)[0]; chunks_left != 0; --chunks_left) {
+    const uint64_t count = take(1)[0];
+    const std::span own = take(count > chunk_words ? 0 : count);
+    set.chunks_.push_back({{own.begin(), own.end()}, count > chunk_words});
+    set.word_count_ += own.size();
+  }
+  return set;
 }
 
 uint64_t ByteSet::find(uint64_t begin, uint64_t end, bool present) const {

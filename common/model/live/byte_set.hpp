@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,8 @@ class ByteSet {
       change(begin, end, false);
     }
   }
+  void add(const ByteSet& other);
+  void remove(const ByteSet& other);
   void clear() {
     chunks_.clear();
     word_count_ = 0;
@@ -38,9 +41,17 @@ class ByteSet {
   [[nodiscard]] bool any(uint64_t begin, uint64_t end) const { return has(begin, end, true); }
   [[nodiscard]] bool all(uint64_t begin, uint64_t end) const { return !has(begin, end, false); }
   [[nodiscard]] bool contains(uint64_t offset) const { return any(offset, offset + 1); }
+  [[nodiscard]] bool any(const ByteSet& other) const;
+  [[nodiscard]] bool all(const ByteSet& other) const;
   // The first offset of the range that is in the set (or is not), or else `end`.
   [[nodiscard]] uint64_t find(uint64_t begin, uint64_t end, bool present) const;
   [[nodiscard]] uint64_t count(uint64_t begin, uint64_t end) const;
+
+  // For another process. Reading moves `words` on, and throws trace::FormatError if they are no set.
+  void append_to(std::vector<uint64_t>& words) const;
+  static ByteSet take_from(std::span<const uint64_t>& words);
+  // No offset in the set is this large.
+  [[nodiscard]] uint64_t bound() const { return chunks_.size() * chunk_bits; }
 
   // The memory that it takes.
   [[nodiscard]] uint64_t size_bytes() const { return chunks_.size() * sizeof(Chunk) + word_count_ * sizeof(uint64_t); }
@@ -56,11 +67,14 @@ class ByteSet {
   }
 
  private:
-  static constexpr uint64_t word_bits = 64, chunk_bits = 32768;
+  static constexpr uint64_t word_bits = 64, chunk_bits = 32768, chunk_words = chunk_bits / word_bits;
 
   struct Chunk {
     std::vector<uint64_t> words;  // those past its end are 0
     bool full = false;            // then it has no words
+
+    [[nodiscard]] bool is_empty() const { return !full && words.empty(); }
+    [[nodiscard]] uint64_t word(size_t index) const { return index < words.size() ? words[index] : -uint64_t{full}; }
   };
 
   static uint64_t mask(uint64_t begin, uint64_t end) {
@@ -78,8 +92,7 @@ class ByteSet {
     auto& words = chunks[begin / chunk_bits].words;
     const uint64_t index = begin % chunk_bits / word_bits;
     // The last word goes the slow way, which notices a chunk that has become full.
-    return index + 1 < std::min(words.size(), static_cast<size_t>(chunk_bits / word_bits - 1)) ? &words[index]
-                                                                                               : nullptr;
+    return index + 1 < std::min(words.size(), static_cast<size_t>(chunk_words - 1)) ? &words[index] : nullptr;
   }
   [[nodiscard]] bool is_in_full_chunk(uint64_t begin, uint64_t end) const {
     const uint64_t index = begin / chunk_bits;
@@ -92,6 +105,9 @@ class ByteSet {
     const uint64_t flip = present ? 0 : ~uint64_t{0};
     return (((words[0] ^ flip) & low) | ((words[1] ^ flip) & high)) != 0;
   }
+  // Whether any byte of `other` is in this set (or is not).
+  [[nodiscard]] bool has(const ByteSet& other, bool present) const;
+  void change(const ByteSet& other, bool present);
   bool change(uint64_t begin, uint64_t end, bool present);
   static bool change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool present);
 

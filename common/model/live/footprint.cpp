@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/hashing.hpp"
+
 namespace stridelab::model {
 namespace {
 
@@ -23,7 +25,7 @@ bool extend(LaneRun& run, int lane, int64_t offset_bytes) {
 void Footprint::assign(const trace::LanePattern& pattern, trace::LaneMask active_lanes, uint8_t width) {
   lanes = active_lanes;
   width_bytes = width;
-  lane_count = run_count_ = range_count_ = 0;
+  hash_ = lane_count = run_count_ = range_count_ = 0;
   sectors_by_alignment_.fill(unknown);
   conflicts_by_kind_and_alignment_.fill(unknown);
 
@@ -47,30 +49,35 @@ void Footprint::assign(const trace::LanePattern& pattern, trace::LaneMask active
   for (const ByteRange& range : ranges()) distinct_bytes += range.end - range.begin;
 }
 
-uint32_t Footprint::sector_count(uint64_t address) const {
-  uint8_t& count = sectors_by_alignment_[address % sector_bytes];
-  if (count != unknown) return count;
-  count = 0;
-  for_each_sector(address, [&](int64_t /*offset*/) { ++count; });
-  return count;
+uint8_t Footprint::count_sectors(uint64_t address) const {
+  const auto alignment = static_cast<int64_t>(address % sector_bytes);
+  constexpr int sector_bits = std::countr_zero(sector_bytes);
+  int64_t count = 0, latest = INT64_MIN;
+  for (const ByteRange& range : ranges()) {
+    const int64_t first = (range.begin + alignment) >> sector_bits, last = (range.end - 1 + alignment) >> sector_bits;
+    count += last - first + (first != latest ? 1 : 0);
+    latest = last;
+  }
+  return static_cast<uint8_t>(count);
 }
 
-uint32_t Footprint::bank_conflicts(const trace::EventBatch& batch, const trace::Event& event) const {
-  // Moving by whole words only rotates the banks.
-  const bool is_load = event.kind == trace::EventKind::load;
-  uint8_t& count = conflicts_by_kind_and_alignment_[(is_load ? bank_bytes : 0) + event.address % bank_bytes];
-  if (count == unknown) count = static_cast<uint8_t>(banks_of(batch, event).conflicts);
-  return count;
+uint8_t Footprint::count_conflicts(const trace::EventBatch& batch, const trace::Event& event) {
+  return static_cast<uint8_t>(banks_of(batch, event).conflicts);
+}
+
+uint64_t Footprint::work_out_hash() const {
+  hash_ = lanes;
+  for (const LaneRun& run : runs()) {
+    hash_ = base::hash_pair(hash_ ^ static_cast<uint64_t>(run.offset_bytes),
+                            uint64_t{run.lane_count} << 32 | static_cast<uint32_t>(run.stride_bytes));
+  }
+  return hash_;
 }
 
 void FootprintCache::start(const trace::EventBatch& batch) {
   batch_ = &batch;
   ++batch_number_;
   used_ = 0;
-}
-
-void FootprintCache::trim() {
-  if (used_ > slots_.size() / 2) start(*batch_);
 }
 
 const Footprint& FootprintCache::make(uint32_t pattern, trace::LaneMask lanes, uint8_t width_bytes) {

@@ -39,9 +39,20 @@ class Footprint {
       for (next = std::max(next, first); next < range.end; next += sector_bytes) visit(next);
     }
   }
-  [[nodiscard]] uint32_t sector_count(uint64_t address) const;
+  [[nodiscard]] uint32_t sector_count(uint64_t address) const {
+    uint8_t& count = sectors_by_alignment_[address % sector_bytes];
+    return count != unknown ? count : count = count_sectors(address);
+  }
   // For the whole event that this is the footprint of.
-  [[nodiscard]] uint32_t bank_conflicts(const trace::EventBatch& batch, const trace::Event& event) const;
+  [[nodiscard]] uint32_t bank_conflicts(const trace::EventBatch& batch, const trace::Event& event) const {
+    // Moving by whole words only rotates the banks.
+    const bool is_load = event.kind == trace::EventKind::load;
+    uint8_t& count = conflicts_by_kind_and_alignment_[(is_load ? bank_bytes : 0) + event.address % bank_bytes];
+    return count != unknown ? count : count = count_conflicts(batch, event);
+  }
+
+  // Of the lanes and their offsets.
+  [[nodiscard]] uint64_t hash() const { return hash_ != 0 ? hash_ : work_out_hash(); }
 
   trace::LaneMask lanes = 0;
   uint8_t lane_count = 0;
@@ -55,7 +66,12 @@ class Footprint {
  private:
   static constexpr uint8_t unknown = UINT8_MAX;
 
+  [[nodiscard]] uint8_t count_sectors(uint64_t address) const;
+  static uint8_t count_conflicts(const trace::EventBatch& batch, const trace::Event& event);
+  uint64_t work_out_hash() const;
+
   uint8_t run_count_ = 0, range_count_ = 0;
+  mutable uint64_t hash_ = 0;
   mutable std::array<uint8_t, sector_bytes> sectors_by_alignment_{};
   mutable std::array<uint8_t, 8> conflicts_by_kind_and_alignment_{};
   std::array<LaneRun, trace::warp_lanes> runs_;
@@ -67,7 +83,9 @@ class FootprintCache {
  public:
   void start(const trace::EventBatch& batch);
   // Starts afresh if there are many, as when each request has its own pattern.
-  void trim();
+  void trim() {
+    if (used_ > slots_.size() / 2) start(*batch_);
+  }
   const Footprint& get(uint32_t pattern, trace::LaneMask lanes, uint8_t width_bytes) {
     Slot& slot = slots_[(pattern * 0x9e3779b1U + lanes * 0x85ebca6bU + width_bytes * 0x27d4eb2fU) >> (32 - slot_bits)];
     if (slot.batch_number != batch_number_ || slot.pattern != pattern || slot.footprint->lanes != lanes ||

@@ -2,24 +2,21 @@
 
 #include <algorithm>
 
-#include "base/rounding.hpp"
-#include "model/request_cost.hpp"
-
 namespace stridelab::model {
 namespace {
 
-constexpr size_t small_launch_sweeps = 4096, most_sweeps = 131072;
-constexpr uint32_t turns_sampled = 32, turns_sampled_of_first_warp = 1024;
-constexpr uint32_t first_blocks_of_a_use = 2;
+constexpr size_t most_sweeps = 131072;
+constexpr uint32_t turns_sampled_of_first_warp = 1024;
 
-// The first blocks along each axis, which show the strides, and the last, which show the edges.
-bool is_telling(const std::array<uint32_t, 3>& index, const trace::Dim3& grid) {
-  const auto [x, y, z] = index;
-  if (grid.y == 1 && grid.z == 1) return x < 8 || x + 1 == grid.x;
-  return (x < 2 || x + 1 == grid.x) && (y < 2 || y + 1 == grid.y) && z < 2;
-}
+uint64_t key_of(uint32_t site, ArrayId array) { return uint64_t{site} << 32 | array; }
 
 }  // namespace
+
+bool sampling::is_telling(uint32_t block, const trace::Dim3& grid) {
+  if (grid.y == 1 && grid.z == 1) return block < 8 || block + 1 == grid.x;
+  const auto [x, y, z] = grid.coordinates(block);
+  return (x < 2 || x + 1 == grid.x) && (y < 2 || y + 1 == grid.y) && z < 2;
+}
 
 const Use* LaunchProfile::find(uint32_t site, ArrayId array) const {
   const auto found =
@@ -34,9 +31,8 @@ std::shared_ptr<LaunchProfile> Profiler::start(trace::CallIndex call, const trac
   });
   count_bytes(sizeof(LaunchProfile));
   profile_->call = call;
-  if (block_ != launch.block) boxes_ = {};
+  tallier_.start(launch);
   grid_ = launch.grid;
-  block_ = launch.block;
   latest_use_by_site_.assign(site_count, trace::none);
   use_by_site_and_array_ = {};
   turns_.clear();
@@ -55,67 +51,21 @@ size_t Profiler::use_index(const Requests& requests, const Request& request) {
   uint32_t& latest = latest_use_by_site_[request.event->site];
   if (latest != trace::none && uses[latest].first.array == request.array) return latest;
   const auto [entry, is_new] =
-      use_by_site_and_array_.try_emplace(uint64_t{request.event->site} << 32 | request.array, uses.size());
+      use_by_site_and_array_.try_emplace(key_of(request.event->site, request.array), uses.size());
   if (is_new) {
     const size_t room = uses.capacity();
-    uses.push_back({requests.witness(request, request.first_lane())});
+    uses.push_back({{}, requests.witness(request, request.first_lane())});
     count_bytes((uses.capacity() - room) * sizeof(Use));
     turns_.emplace_back();
   }
   return latest = entry->second;
 }
 
-void Profiler::enter_block(uint32_t block) {
-  current_block_ = block;
-  const trace::Dim3 index = grid_.coordinates(block);
-  block_index_ = {index.x, index.y, index.z};
-  block_origin_ = {index.x * block_.x, index.y * block_.y, index.z * block_.z};
-  block_is_sampled_ = sampled_sweeps_ < small_launch_sweeps || is_telling(block_index_, grid_);
-}
-
-const IndexBox& Profiler::thread_box(uint32_t warp, trace::LaneMask lanes) {
-  LaneBox& known = boxes_[warp][lanes == ~trace::LaneMask{0} ? 0 : 1];
-  if (known.lanes == lanes) return known.box;
-  known = {lanes};
-  trace::Dim3 index = block_.coordinates(uint64_t{warp} * trace::warp_lanes);
-  for (; lanes != 0; lanes >>= 1) {
-    if ((lanes & 1) != 0) {
-      known.box[0].include(index.x, index.x);
-      known.box[1].include(index.y, index.y);
-      known.box[2].include(index.z, index.z);
-    }
-    if (++index.x < block_.x) continue;
-    index.x = 0;
-    if (++index.y < block_.y) continue;
-    index.y = 0;
-    ++index.z;
-  }
-  return known.box;
-}
-
-void Profiler::include_threads(size_t use_index, uint32_t warp, trace::LaneMask lanes) {
-  Use& use = profile_->uses[use_index];
-  Turns& turns = turns_[use_index];
-  if (turns.latest_block != current_block_) {
-    turns.latest_block = current_block_;
-    turns.whole_warps_included = 0;
-    for (size_t axis = 0; axis < use.blocks.size(); ++axis)
-      use.blocks[axis].include(block_index_[axis], block_index_[axis]);
-  }
-  if ((turns.whole_warps_included >> warp & 1) != 0) return;
-  if (lanes == ~trace::LaneMask{0}) turns.whole_warps_included |= 1U << warp;
-  const IndexBox& box = thread_box(warp, lanes);
-  for (size_t axis = 0; axis < box.size(); ++axis) {
-    use.threads[axis].include(box[axis].first, box[axis].last);
-    use.global_threads[axis].include(block_origin_[axis] + box[axis].first, block_origin_[axis] + box[axis].last);
-  }
-}
-
 void Profiler::sample(size_t use_index, const Requests& requests, const Request& request) {
   Use& use = profile_->uses[use_index];
   Turns& turns = turns_[use_index];
   if (turns.block != current_block_) {
-    if (!block_is_sampled_ && turns.sampled_blocks >= first_blocks_of_a_use) {
+    if (!block_is_sampled_ && turns.sampled_blocks >= sampling::first_blocks_of_a_use) {
       use.sample_is_whole = false;
       return;
     }
@@ -128,8 +78,8 @@ void Profiler::sample(size_t use_index, const Requests& requests, const Request&
   const bool is_first_warp = turns.sampled_blocks == 1 && request.event->warp == use.first.thread.thread / 32;
   // However much other instructions have sampled, each gets enough to show its index formula.
   const bool is_crowded = sampled_sweeps_ >= most_sweeps;
-  const uint32_t of_first_warp = is_crowded ? turns_sampled : turns_sampled_of_first_warp;
-  if (turn > (is_first_warp ? of_first_warp : is_crowded ? 1 : turns_sampled)) {
+  const uint32_t of_first_warp = is_crowded ? sampling::turns : turns_sampled_of_first_warp;
+  if (turn > (is_first_warp ? of_first_warp : is_crowded ? 1 : sampling::turns)) {
     use.sample_is_whole = false;
     return;
   }
@@ -146,25 +96,14 @@ void Profiler::add(const Requests& requests) {
     if (request.array == trace::none) continue;
     const trace::Event& event = *request.event;
     const Footprint& footprint = *request.footprint;
-    if (event.block != current_block_) enter_block(event.block);
+    if (event.block != current_block_) {
+      current_block_ = event.block;
+      block_is_sampled_ = sampled_sweeps_ < sampling::small_launch_sweeps || sampling::is_telling(event.block, grid_);
+    }
     const size_t index = use_index(requests, request);
     Use& use = profile_->uses[index];
-
-    ++use.request_count;
-    use.access_count += footprint.lane_count;
-    use.bytes.begin = std::min(use.bytes.begin, request.offset_bytes + footprint.bounds.begin);
-    use.bytes.end = std::max(use.bytes.end, request.offset_bytes + footprint.bounds.end);
-    include_threads(index, event.warp, footprint.lanes);
-    uint32_t cost = 0;
-    if (event.space == trace::Space::global) {
-      cost = footprint.sector_count(event.address);
-      use.sectors += cost;
-      use.fewest_sectors += base::divide_up(footprint.distinct_bytes, sector_bytes);
-      use.used_bytes += footprint.distinct_bytes;
-    } else if (event.space == trace::Space::shared && footprint.lanes == event.lanes) {
-      cost = footprint.bank_conflicts(requests.batch, event);
-      use.bank_conflicts += cost;
-    }
+    const uint32_t cost =
+        tallier_.add(use, turns_[index].place, requests.batch, event, footprint, request.offset_bytes);
     if (cost > use.worst_cost) {
       use.worst = requests.witness(request, request.first_lane());
       use.worst_cost = cost;
@@ -172,6 +111,24 @@ void Profiler::add(const Requests& requests) {
     }
     sample(index, requests, request);
   }
+}
+
+bool Profiler::complete(uint32_t site, ArrayId array, const Tally& whole) {
+  const auto entry = use_by_site_and_array_.find(key_of(site, array));
+  if (entry == use_by_site_and_array_.end()) return false;
+  Use& use = profile_->uses[entry->second];
+  use.sample_is_whole = use.sample_is_whole && use.request_count == whole.request_count;
+  static_cast<Tally&>(use) = whole;
+  return true;
+}
+
+void Profiler::repeat(const LaunchProfile& earlier) {
+  profile_->uses = earlier.uses;
+  for (Use& use : profile_->uses) {
+    use.first.moment.call = profile_->call;
+    if (use.worst_cost != 0) use.worst.moment.call = profile_->call;
+  }
+  count_bytes(earlier.size_bytes - sizeof(LaunchProfile));
 }
 
 }  // namespace stridelab::model

@@ -23,7 +23,8 @@ Requests Resolver::resolve(const trace::EventBatch& batch, size_t first_event, s
     footprints_.trim();
   }
   requests_.clear();
-  for (const trace::Event& event : std::span(batch.events).subspan(first_event, event_count)) {
+  const std::span events = std::span(batch.events).subspan(first_event, event_count);
+  for (const trace::Event& event : events) {
     if (!event.is_access()) {
       requests_.push_back({&event});
       continue;
@@ -41,7 +42,7 @@ Requests Resolver::resolve(const trace::EventBatch& batch, size_t first_event, s
     }
     split(batch, event);
   }
-  return {batch, requests_};
+  return {batch, requests_, events};
 }
 
 Reach Resolver::reach_of(const trace::Event& event, ArrayId id, uint64_t address) const {

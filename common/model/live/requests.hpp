@@ -53,6 +53,7 @@ struct Witness {
 struct Requests {
   const trace::EventBatch& batch;
   std::span<const Request> all;
+  std::span<const trace::Event> events;  // that they came from
 
   [[nodiscard]] uint64_t event_number(const Request& request) const {
     return batch.first_event + (request.event - batch.events.data());
@@ -109,14 +110,19 @@ class Resolver {
  public:
   explicit Resolver(const Program& program) : program_(program) {}
 
-  // The result is valid until the next call.
-  Requests resolve(const trace::EventBatch& batch, size_t first_event, size_t event_count);
+  // Calls visit(requests) for one stretch of the batch after another.
+  void for_each_stretch(const trace::EventBatch& batch, auto&& visit) {
+    constexpr size_t events_at_once = 1024;  // few enough to stay in the processor's cache from one check to the next
+    for (size_t first = 0; first < batch.events.size(); first += events_at_once)
+      visit(resolve(batch, first, std::min(events_at_once, batch.events.size() - first)));
+  }
   // The footprint of all lanes of an event of that batch.
   const Footprint& whole(const trace::Event& event) {
     return footprints_.get(event.pattern, event.lanes, event.width_bytes);
   }
 
  private:
+  Requests resolve(const trace::EventBatch& batch, size_t first_event, size_t event_count);
   [[nodiscard]] Reach reach_of(const trace::Event& event, ArrayId id, uint64_t address) const;
   void add_lanes(const trace::Event& event, trace::LaneMask lanes, ArrayId id, Reach reach);
   void split(const trace::EventBatch& batch, const trace::Event& event);

@@ -1,3 +1,3 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-stridelab_library(runtime_core stridelab_host stridelab_cpu stridelab_gpu PkgConfig::xxhash)
+stridelab_library(runtime_core stridelab_host stridelab_cpu stridelab_digest stridelab_gpu PkgConfig::xxhash)
 stridelab_embed_ptx(stridelab_runtime_core emulation/emulated.cu emulation/wire.hpp)

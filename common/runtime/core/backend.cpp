@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "base/environment.hpp"
-#include "base/text.hpp"
 #include "cpu/cpu_device.hpp"
+#include "runtime/core/process/settings.hpp"
 #include "trace/architectures.hpp"
 #include "trace/environment.hpp"
 
@@ -13,24 +13,10 @@ namespace {
 
 namespace environment = trace::environment;
 
-[[noreturn]] void refuse_setting(const char* name, const char* expected) {
-  throw device::Stopped(
-      {trace::Stop::Cause::unsupported,
-       std::string(name) + " is '" + base::environment_variable(name) + "', but must be " + expected});
-}
-
-template <class Number>
-void read_setting(const char* name, Number& value) {
-  const std::string text = base::environment_variable(name);
-  if (text.empty()) return;
-  const std::optional<Number> number = base::parse_number<Number>(text);
-  if (!number) refuse_setting(name, "a number");
-  value = *number;
-}
-
 device::LaunchLimits launch_limits() {
   device::LaunchLimits limits;
   read_setting(environment::max_kernel_seconds, limits.max_seconds);
+  limits.spares_progress = base::environment_variable(environment::max_kernel_seconds).empty();
   read_setting(environment::max_threads, limits.max_threads);
   return limits;
 }

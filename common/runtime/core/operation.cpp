@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/bytes.hpp"
+#include "runtime/core/kernels/digests.hpp"
 #include "runtime/core/process/children.hpp"
 
 namespace stridelab::runtime {
@@ -96,6 +97,7 @@ trace::CallIndex Operation::send_call(trace::Call&& call) {
     call.api = dialect.api;
     caller.complete(call);
     context.host_watch.order.add(context.call_count, call);
+    if (digester() != nullptr) digester()->note(call);
     send(std::move(call));
   } else {
     report_to_recorded_ancestor(call);

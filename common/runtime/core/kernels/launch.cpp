@@ -10,6 +10,7 @@
 #include "base/environment.hpp"
 #include "base/quantities.hpp"
 #include "runtime/core/attributes.hpp"
+#include "runtime/core/kernels/digests.hpp"
 #include "runtime/core/kernels/grid_parts.hpp"
 #include "runtime/core/kernels/resources.hpp"
 #include "runtime/core/ordering/shared_bytes.hpp"
@@ -111,9 +112,24 @@ bool launches_block() {
   return blocks;
 }
 
+// Nothing if the launch has yet to be run.
+std::optional<device::LaunchResult> try_to_digest(Context& context, const trace::Launch& launch,
+                                                  const Function& function, trace::CallIndex index,
+                                                  SharedBytes& shared_bytes) {
+  if (digester() == nullptr) return std::nullopt;
+  const auto array_at = [&](uint64_t address) {
+    const Block* block = context.blocks.live_cuda_block_at(address);
+    return block != nullptr ? digest::ArrayBounds{block->record.address, block->record.size_bytes}
+                            : digest::ArrayBounds{};
+  };
+  auto digested = digester()->try_launch(context.device(), {launch, function.kernel->description, array_at}, index);
+  if (!digested) return std::nullopt;
+  shared_bytes.add(digested->summary);
+  return std::move(digested->result);
+}
+
 void run_kernel(Operation& call, const Function& function) {
   Context& context = call.context;
-  const Outbox::Pause pause(outbox());
   const std::vector<Block*> shared = prepare_shared_memory(call, call.record.launch.arguments);
   call.note_host_pointers(call.record.launch.arguments);
   name_what_is_unchecked(call, *function.kernel);
@@ -130,11 +146,16 @@ void run_kernel(Operation& call, const Function& function) {
   const device::BatchSink sink = [&](trace::EventBatch&& batch) {
     batch.call = index;
     shared_bytes.add(batch, function.kernel->description);
+    if (digester() != nullptr) digester()->note(batch);
     send(std::move(batch));
   };
   start(call.record);
   index = call.send_record(Status::success);
-  device::LaunchResult result = context.device().launch(asked.launch, parts.is_split() ? parts.collector() : sink);
+  std::optional<device::LaunchResult> digested = try_to_digest(context, asked.launch, function, index, shared_bytes);
+  const Outbox::Pause pause(digested ? nullptr : outbox());
+  device::LaunchResult result =
+      digested ? std::move(*digested)
+               : context.device().launch(asked.launch, parts.is_split() ? parts.collector() : sink);
   for (uint32_t part = 1; part <= parts.count(); ++part) {
     result.event_count = parts.send(part, sink);
     if (part == parts.count()) break;

@@ -55,6 +55,17 @@ void SharedBytes::add(const trace::EventBatch& batch, const trace::Kernel& kerne
   }
 }
 
+void SharedBytes::add(const digest::Summary& launch) {
+  for (const auto& [address, bytes] : launch.arrays) {
+    const uint64_t size_bytes = is_watched_ ? shared_range_at(address).size_bytes : 0;
+    for (const model::ByteSet* set : {&bytes.read, &bytes.read_back, &bytes.written, &bytes.atomic}) {
+      set->for_each_stretch(0, size_bytes, true, [&](uint64_t begin, uint64_t end) {
+        add(address + begin, address + end, set == &bytes.written || set == &bytes.atomic);
+      });
+    }
+  }
+}
+
 void SharedBytes::hand_over(trace::CallIndex call) {
   context_.host_watch.add(call, trace::ByteUse::write, std::exchange(written_, {}));
   context_.host_watch.add(call, trace::ByteUse::read, std::exchange(read_, {}));

@@ -1,6 +1,7 @@
 // Gathers what one call does to memory that the host shares, for the HostWatch.
 #pragma once
 
+#include "digest/summary.hpp"
 #include "runtime/core/operation.hpp"
 
 namespace stridelab::runtime {
@@ -12,6 +13,7 @@ class SharedBytes {
   // Ranges of other memory are ignored.
   void add(uint64_t begin, uint64_t end, bool writes);
   void add(const trace::EventBatch& batch, const trace::Kernel& kernel);
+  void add(const digest::Summary& launch);
 
   // After the call has been sent.
   void hand_over(trace::CallIndex call);

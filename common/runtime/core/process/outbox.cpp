@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/descriptor.hpp"
+#include "trace/detail_shares.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::runtime {
@@ -24,6 +25,8 @@ constexpr size_t record_allowance_bytes = size_t{16} << 10;
 
 size_t memory_bytes(const trace::Record& record) {
   if (const auto* batch = std::get_if<trace::EventBatch>(&record)) return record_allowance_bytes + batch->size_bytes();
+  if (const auto* detail = std::get_if<trace::Detail>(&record))
+    return record_allowance_bytes + detail->batch.size_bytes();
   if (const auto* call = std::get_if<trace::Call>(&record)) return record_allowance_bytes + call->data.size();
   size_t size_bytes = record_allowance_bytes;
   if (const auto* allocation = std::get_if<trace::Allocation>(&record)) {
@@ -65,15 +68,36 @@ void Outbox::send(trace::Record&& record) {
   if (!paused_ || queue_.size() == 1) work_arrived_.notify_one();
 }
 
+void Outbox::hold(std::vector<trace::EventBatch> batches, uint64_t max_held_bytes) {
+  std::list<HeldLaunch> node(1), dropped;
+  for (trace::EventBatch& batch : batches) {
+    node.front().size_bytes += batch.size_bytes();
+    node.front().records.emplace_back(trace::Detail{std::move(batch)});
+  }
+  const std::lock_guard lock(mutex_);
+  held_.splice(held_.end(), node);
+  uint64_t held_bytes = 0;
+  for (const HeldLaunch& launch : held_) held_bytes += launch.size_bytes;
+  while (held_.size() > trace::DetailShares::last_digested_launches || held_bytes > max_held_bytes) {
+    held_bytes -= held_.front().size_bytes;
+    dropped.splice(dropped.end(), held_, held_.begin());
+  }
+}
+
 void Outbox::close_with(const trace::Record& last) {
   std::list<trace::Record> rest;
+  std::list<HeldLaunch> held;
   const std::lock_guard writing(writing_);
   if (const std::lock_guard lock(mutex_); !std::exchange(closed_, true)) {
     rest.swap(queue_);
+    held.swap(held_);
   } else {
     return;
   }
   for (const trace::Record& record : rest) write(record, false);
+  for (const HeldLaunch& launch : held) {
+    for (const trace::Record& record : launch.records) write(record, false);
+  }
   write(last, true);
 }
 

@@ -28,10 +28,18 @@ class Outbox {
 
   // Waits only if the queue is full.
   void send(trace::Record&& record);
-  // Writes what is queued and then the last record, on the calling thread. Whatever is sent afterwards is dropped.
+  // Keeps a launch's detail back until the end, and drops that of the oldest launches if there is too much.
+  void hold(std::vector<trace::EventBatch> batches, uint64_t max_held_bytes);
+  // Writes what is queued or held and then the last record, on the calling thread. Whatever is sent afterwards is
+  // dropped.
   void close_with(const trace::Record& last);
 
  private:
+  struct HeldLaunch {
+    std::vector<trace::Record> records;
+    uint64_t size_bytes = 0;
+  };
+
   [[noreturn]] void write_forever();
   void wait_for_work();
   size_t write_next();
@@ -46,6 +54,7 @@ class Outbox {
   std::mutex mutex_;
   std::condition_variable work_arrived_, work_done_;
   std::list<trace::Record> queue_;
+  std::list<HeldLaunch> held_;
   size_t unwritten_bytes_ = 0;
   bool paused_ = false, closed_ = false;
 };

@@ -1,0 +1,115 @@
+#include "cpu/execute/trial_runner.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "base/rounding.hpp"
+#include "device/device_text.hpp"
+
+namespace stridelab::cpu {
+namespace {
+
+// An endless loop is left to the ordinary run, which records it. That should not take twice the time.
+constexpr double patience_as_part_of_limit = 0.1;
+// A trial finds nothing before its end. If a run's usual limit would come first, the ordinary run is of more use.
+constexpr double longest_trial_seconds = 600;
+
+class TrialRunner {
+ public:
+  TrialRunner(const LaunchState& launch, const device::LaunchLimits& limits, device::Trial& trial)
+      : launch_(launch),
+        trial_(trial),
+        blocks_(launch.launch.grid.count()),
+        task_blocks_(blocks_in_a_task(launch.launch)),
+        tasks_(base::divide_up(blocks_, task_blocks_)),
+        patience_seconds_(limits.max_seconds * patience_as_part_of_limit),
+        max_seconds_(limits.spares_progress ? longest_trial_seconds : limits.max_seconds),
+        watchdog_({.max_seconds = patience_seconds_},
+                  [this](uint64_t ended_blocks, double seconds) { return observe(ended_blocks, seconds); }) {}
+
+  std::optional<device::LaunchResult> run(WorkerPool& workers, Backup& backup) && {
+    // Atomics are plain reads and writes here, and the order of a sum of floats must not vary.
+    const unsigned count = launch_.program.blocks_communicate ? 1 : std::min<uint64_t>(workers.size(), tasks_);
+    backup.start(count);
+    trial_.start(count, tasks_);
+    workers.run(count, [&](unsigned worker) {
+      try {
+        work(worker, backup.part(worker));
+      } catch (const device::TrialFailed&) {
+        fail();
+      } catch (const std::bad_alloc&) {
+        fail();
+      }
+    });
+    if (has_failed_ || !trial_.may_stand()) {
+      backup.undo();
+      return std::nullopt;
+    }
+    device::LaunchResult result;
+    for (const auto& [task, text] : printed_) device::append_device_text(result.standard_output, text);
+    return result;
+  }
+
+ private:
+  bool observe(uint64_t ended_blocks, double seconds) {
+    trial_.report(ended_blocks);
+    const bool can_foresee = seconds > patience_seconds_ && ended_blocks != 0;
+    const double whole_seconds = can_foresee ? seconds * static_cast<double>(blocks_) / ended_blocks : seconds;
+    return whole_seconds < max_seconds_;
+  }
+
+  void fail() {
+    has_failed_ = true;
+    watchdog_.call_off(true);
+  }
+
+  void work(unsigned worker, Backup::Part& backup) {
+    uint64_t task = next_task_++;
+    if (task >= tasks_) return;
+    device::TrialReader& reader = trial_.make_reader(worker);
+    std::optional<BlockRunner> runner;
+    runner.emplace(
+        launch_, [&](const trace::EventSpan& span) { runner->keep_values(reader.read(span)); }, watchdog_, nullptr,
+        &backup);
+    for (; task < tasks_ && !has_failed_; task = next_task_++) {
+      runner->keep_values(reader.start_task(task));
+      for (uint64_t block = task * task_blocks_; block < std::min(blocks_, (task + 1) * task_blocks_); ++block) {
+        if (runner->run(block) || runner->has_faulted()) throw device::TrialFailed{};
+      }
+      device::LaunchResult result = runner->collect();
+      if (result.fault != device::Fault::none) throw device::TrialFailed{};
+      reader.end_task();
+      if (!result.standard_output.empty()) keep_text(task, std::move(result.standard_output));
+    }
+  }
+
+  // A kernel that prints a great deal is held to the limit of a card's buffer as it runs, which takes the usual order.
+  void keep_text(uint64_t task, std::string text) {
+    constexpr size_t max_printed_bytes = 16 << 20;
+    const std::lock_guard lock(mutex_);
+    if ((printed_bytes_ += text.size()) > max_printed_bytes) throw device::TrialFailed{};
+    printed_[task] = std::move(text);
+  }
+
+  const LaunchState& launch_;
+  device::Trial& trial_;
+  uint64_t blocks_, task_blocks_, tasks_;
+  double patience_seconds_, max_seconds_;
+  Watchdog watchdog_;
+  std::atomic<uint64_t> next_task_ = 0;
+  std::atomic<bool> has_failed_ = false;
+  std::mutex mutex_;
+  std::map<uint64_t, std::string> printed_;  // by task
+  size_t printed_bytes_ = 0;
+};
+
+}  // namespace
+
+std::optional<device::LaunchResult> run_trial(LaunchState& launch, WorkerPool& workers, Backup& backup,
+                                              const device::LaunchLimits& limits, device::Trial& trial) {
+  number_threads(launch);
+  return TrialRunner(launch, limits, trial).run(workers, backup);
+}
+
+}  // namespace stridelab::cpu

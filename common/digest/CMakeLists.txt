@@ -1,0 +1,1 @@
+stridelab_library(digest stridelab_model stridelab_device)

@@ -1,0 +1,1 @@
+stridelab_tests(digest LIBRARIES stridelab_runner stridelab_report stridelab_test_support)

@@ -1,0 +1,106 @@
+// A launch that is checked through its digest must leave the run just as its events would.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/hashing.hpp"
+#include "report/report.hpp"
+#include "runner/run.hpp"
+#include "support/seeds.hpp"
+#include "support/stridelab.hpp"
+
+namespace stridelab::runner {
+namespace {
+
+struct Result {
+  model::Run run;
+  uint32_t digested_launches = 0;
+};
+
+Result run_seed(uint64_t seed, RunOptions options) {
+  static const Build built =
+      build({.sources = {test::source_folder() / "tests/digest/random_kernels.cu"}, .optimized = true});
+  if (!built.ok()) throw std::runtime_error(built.log);
+  Result result;
+  options.arguments = {std::to_string(seed)};
+  options.backend = trace::Backend::cpu;
+  options.on_progress = [&](const Progress& progress) { result.digested_launches = progress.digested_launches; };
+  result.run = run(built.executable, options);
+  return result;
+}
+
+// By the number of each kept event, a hash of it with its addresses and values.
+std::map<trace::Moment, uint64_t> kept_events(const model::Run& run) {
+  std::map<trace::Moment, uint64_t> kept;
+  for (const trace::LaunchDetail& launch : run.trace.launches) {
+    for (const trace::EventBatch& batch : launch.batches) {
+      uint64_t number = batch.first_event;
+      for (const trace::Event& event : batch.events) {
+        uint64_t hash = base::hash_pair(uint64_t{event.block} << 32 | event.lanes, event.site << 8 | event.warp);
+        if (event.is_access()) hash = base::hash_pair(hash, batch.address(event, std::bit_width(event.lanes) - 1));
+        const auto* values = reinterpret_cast<const char*>(batch.values.data() + event.values_offset);
+        kept.emplace_hint(kept.end(), trace::Moment{launch.call, number++},
+                          hash + std::hash<std::string_view>{}({values, event.values_bytes()}));
+      }
+    }
+  }
+  return kept;
+}
+
+void expect_same(const model::Run& got, const model::Run& plain) {
+  EXPECT_EQ(got.trace.output, plain.trace.output);
+  EXPECT_EQ(report::json_report(got), report::json_report(plain));
+  ASSERT_EQ(got.results.launches.size(), plain.results.launches.size());
+  for (size_t launch = 0; launch < plain.results.launches.size(); ++launch) {
+    EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(got.results.launches[launch].by_site)),
+                                   std::as_bytes(std::span(plain.results.launches[launch].by_site))));
+  }
+}
+
+TEST(RandomKernels, GiveTheSameRunThroughDigestsForAnyNumberOfWorkers) {
+  constexpr uint64_t programs_in_a_round = 60;
+  const uint64_t programs = programs_in_a_round * test::rounds();
+  uint64_t launches = 0, digested_launches = 0;
+  std::set<std::string> kinds;
+  for (uint64_t seed = test::first_seed(); seed < test::first_seed() + programs && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Result plain = run_seed(seed, {.workers = 1, .digests = Digests::none});
+    const unsigned workers = std::array{2, 3, 7, 16}[seed % 4];
+    const Result alone = run_seed(seed, {.workers = 1, .digests = Digests::all});
+    const Result together = run_seed(seed, {.workers = workers, .digests = Digests::all});
+    expect_same(alone.run, plain.run);
+    expect_same(together.run, plain.run);
+    EXPECT_TRUE(kept_events(together.run) == kept_events(plain.run));
+    EXPECT_EQ(plain.digested_launches, 0);
+    launches += plain.run.trace.launches.size();
+    digested_launches += together.digested_launches;
+    const nlohmann::json report = nlohmann::json::parse(report::json_report(plain.run));
+    for (const nlohmann::json& finding : report["findings"]) kinds.insert(finding["kind"]);
+  }
+  // Otherwise one of the two ways would hardly have been tried.
+  EXPECT_GT(digested_launches, launches / 4);
+  EXPECT_LT(digested_launches, launches * 9 / 10);
+  EXPECT_THAT(kinds, testing::IsSupersetOf({"race", "out-of-bounds", "uninitialized", "missing-wait"}));
+  std::cout << digested_launches << " of " << launches << " launches digested; " << testing::PrintToString(kinds)
+            << '\n';
+}
+
+TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) {
+  constexpr uint64_t programs = 12, max_detail_bytes = 4 << 20;
+  uint64_t partial_runs = 0;
+  for (uint64_t seed = 0; seed < programs; ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const auto all = kept_events(run_seed(seed, {.digests = Digests::none}).run);
+    RunOptions options{.workers = 1, .digests = Digests::all, .recording = {.max_detail_bytes = max_detail_bytes}};
+    const auto alone = kept_events(run_seed(seed, options).run);
+    options.workers = 5;
+    EXPECT_TRUE(kept_events(run_seed(seed, options).run) == alone);
+    EXPECT_TRUE(std::ranges::includes(all, alone));
+    partial_runs += !alone.empty() && alone.size() < all.size() ? 1 : 0;
+  }
+  EXPECT_GT(partial_runs, programs / 3);
+}
+
+}  // namespace
+}  // namespace stridelab::runner
