@@ -72,9 +72,9 @@ void DetailKeeper::shelve_oldest() {
     shelf.is_full = true;
     return;
   }
+  kept.is_spare = !kept.is_evidence && kept_bytes_ - evidence_bytes_ > shares_.first_launches_bytes;
   kept_bytes_ += size_bytes;
   if (kept.is_evidence) evidence_bytes_ += size_bytes;
-  kept.is_spare = !kept.is_evidence && kept_bytes_ - evidence_bytes_ > shares_.first_launches_bytes;
   if (kept.is_spare && (launches_with_spares_.empty() || launches_with_spares_.back() != launch_))
     launches_with_spares_.push_back(launch_);
   shelf.kept.push_back(std::move(kept));

@@ -39,13 +39,14 @@ uint64_t hash_of_form(const LaunchProfile& profile, const Program& program) {
 
 // The cells too. The arguments are left out: a time step that changes no address makes no new launch.
 uint64_t hash_of_walk(const LaunchProfile& profile, uint64_t form) {
-  uint64_t hash = form;
+  if (profile.uses_hash) return hash_with(form, {*profile.uses_hash});
+  uint64_t hash = 0;
   for (const Use& use : profile.uses) {
     hash = hash_with(hash, {use.first.site, use.first.array, use.access_count, static_cast<uint64_t>(use.bytes.begin),
                             static_cast<uint64_t>(use.bytes.end)});
     hash = hash_with(hash, std::span(use.sample));
   }
-  return hash;
+  return hash_with(form, {profile.uses_hash.emplace(hash)});
 }
 
 }  // namespace

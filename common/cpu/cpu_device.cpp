@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 
 #include "cpu/execute/grid_runner.hpp"
@@ -18,6 +19,10 @@ namespace {
 using trace::Stop;
 
 constexpr int stack_limit = 0, heap_limit = 2;  // as cudaLimit numbers them
+
+// More workers spend longer getting in each other's way than such a launch lasts.
+constexpr std::chrono::milliseconds brief_launch_time{1};
+constexpr unsigned max_workers_of_brief_launch = 8;
 
 // A job on a shared machine may be given only some of its cores.
 unsigned available_cores() {
@@ -102,7 +107,12 @@ class CpuDevice : public device::Device {
     // What malloc has handed out cannot be taken back.
     if (launch.is_cooperative || kernel.description.loaded.allocates) return std::nullopt;
     LaunchState state = prepare(kernel, launch);
-    return run_trial(state, workers_, backup_, options_.limits, trial);
+    bool& is_brief = was_brief_[launch.kernel];
+    const unsigned max_workers = is_brief ? std::min(workers_.size(), max_workers_of_brief_launch) : workers_.size();
+    const auto start = std::chrono::steady_clock::now();
+    auto result = run_trial(state, workers_, max_workers, backup_, options_.limits, trial);
+    is_brief = std::chrono::steady_clock::now() - start < brief_launch_time;
+    return result;
   }
 
   void set_grid_barrier(uint64_t address) override { grid_barrier_ = address; }
@@ -159,6 +169,7 @@ class CpuDevice : public device::Device {
   GlobalMemory memory_;
   WorkerPool workers_;
   Backup backup_;
+  std::map<device::KernelId, bool> was_brief_;  // its latest trial
   DeviceHeap heap_{memory_};
   uint64_t stack_limit_bytes_ = 1024, grid_barrier_ = 0;
   std::deque<device::LoadedModule> modules_;

@@ -27,6 +27,19 @@ struct Mode {
   uint8_t variant = 0;  // means something to one handler
 };
 
+// What the passes may know of an operation. All but the first compute each lane from that lane of their inputs alone.
+enum class Meaning : uint8_t {
+  unknown,
+  arithmetic,
+  same_for_launch,  // an argument, or the size of the block or the grid
+  sum,              // of integers, as are the rest
+  product,
+  wide_product,  // of 32 bits, to 64
+  widening,      // likewise
+  left_shift,
+  negation,  // of a predicate
+};
+
 struct Op;
 struct Warp;
 using Handler = void (*)(const Op& op, Warp& warp, LaneMask lanes);  // `lanes` is never empty
@@ -38,6 +51,8 @@ struct Op {
   uint32_t site = 0;
   uint64_t immediate = 0;
   Mode mode;
+  Meaning meaning = Meaning::unknown;
+  bool is_signed = false;       // of what is widened
   bool has_effects = false;     // beyond writing `out`
   bool is_copy = false;         // of in[0] to out[0]
   bool owns_whole_row = false;  // nobody needs what the inactive lanes of out[0] held
@@ -78,6 +93,7 @@ struct Program {
   // In an order such that running the earliest waiting lanes first brings a split warp back together.
   std::vector<BasicBlock> blocks;
   std::vector<Constant> constants;
+  std::vector<Op> prologue;  // computes what is the same for every warp of a launch, once for each register file
   std::vector<trace::Site> sites;
   uint32_t register_bytes = 0;
   uint32_t cleared_register_bytes = 0;  // those at the end of the file, which might be read before they are written

@@ -24,7 +24,8 @@ void ArrayTracker::settle_loads() {
   }
   for (const auto& [begin, end, is_store] : of_block_) {
     if (is_store || written_by_block_.all(begin, end)) continue;
-    written_by_block_.for_each_stretch(begin, end, false, [&](uint64_t from, uint64_t to) { add_load(from, to); });
+    written_by_block_.for_each_stretch(begin, end, false,
+                                       [&](uint64_t from, uint64_t to) { read_from_others_.add(from, to); });
   }
   for (const auto& [begin, end, is_store] : of_block_) {
     if (is_store) written_by_block_.remove(begin, end);

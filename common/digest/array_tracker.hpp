@@ -9,8 +9,12 @@ namespace stridelab::digest {
 class ArrayTracker {
  public:
   // A load by a block that stores nothing to this array.
-  void add_load(uint64_t begin, uint64_t end) { read_from_others_.add(begin, end); }
-  void add_atomic(uint64_t begin, uint64_t end) { bytes_.atomic.add(begin, end); }
+  void add_load(const model::Footprint& footprint, uint64_t offset_bytes) {
+    add(read_from_others_, footprint, offset_bytes);
+  }
+  void add_atomic(const model::Footprint& footprint, uint64_t offset_bytes) {
+    add(bytes_.atomic, footprint, offset_bytes);
+  }
   // A load or store by a block that does, in the order in which they came.
   void add_to_block(uint64_t begin, uint64_t end, bool is_store) {
     if (!of_block_.empty() && of_block_.back().end == begin && of_block_.back().is_store == is_store) {
@@ -32,6 +36,15 @@ class ArrayTracker {
     bool is_store = false;
   };
 
+  static void add(model::ByteSet& bytes, const model::Footprint& footprint, uint64_t offset_bytes) {
+    constexpr size_t few_ranges = 4;
+    if (footprint.ranges().size() > few_ranges) {
+      if (bytes.all(offset_bytes + footprint.bounds.begin, offset_bytes + footprint.bounds.end)) return;
+      for (const model::ByteRange& range : footprint.ranges()) bytes.prefetch(offset_bytes + range.begin);
+    }
+    for (const model::ByteRange& range : footprint.ranges())
+      bytes.add(offset_bytes + range.begin, offset_bytes + range.end);
+  }
   void settle_loads();
 
   UsedBytes bytes_;                  // `read` holds only what blocks read that also stored

@@ -111,20 +111,18 @@ void BlockSummer::add_access(const trace::EventBatch& batch, const trace::Event&
   if (event.space == Space::shared) return form.add_placed(event, footprint, event.address);
 
   Array& array = *use.array;
-  const auto for_each_range = [&](auto visit) {
-    for (const model::ByteRange& range : footprint.ranges()) visit(offset + range.begin, offset + range.end);
-  };
   if (event.kind == EventKind::atomic) {
     form.add_unplaced(event);
-    for_each_range([&](uint64_t begin, uint64_t end) { array.tracker.add_atomic(begin, end); });
+    array.tracker.add_atomic(footprint, offset);
   } else if (array.storing_block != event.block) {
     form.add_unplaced(event);
-    for_each_range([&](uint64_t begin, uint64_t end) { array.tracker.add_load(begin, end); });
+    array.tracker.add_load(footprint, offset);
   } else {
     if (!array.origin)
       array.origin = base::hash_pair(std::ranges::find(stored_arrays_, &array) - stored_arrays_.begin(), 0) - offset;
     form.add_placed(event, footprint, *array.origin + offset);
-    for_each_range([&](uint64_t begin, uint64_t end) { array.tracker.add_to_block(begin, end, event.writes()); });
+    for (const model::ByteRange& range : footprint.ranges())
+      array.tracker.add_to_block(offset + range.begin, offset + range.end, event.writes());
   }
 }
 

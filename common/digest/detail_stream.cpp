@@ -5,8 +5,8 @@
 namespace stridelab::digest {
 namespace {
 
-// The first blocks may well do more than most, but seldom twice as much.
-constexpr uint64_t error_of_foresight = 2;
+// The first blocks may do somewhat more than most.
+constexpr double error_of_foresight = 1.25;
 
 uint64_t room_of(const trace::EventBatch& batch) { return sizeof batch + batch.size_bytes(); }
 
@@ -41,7 +41,8 @@ void DetailStream::end_task(uint64_t task) {
 
 void DetailStream::foresee(const trace::EventBatch& batch) {
   const uint64_t block_bytes = (sent_bytes_ + room_of(batch)) / (uint64_t{batch.events.back().block} + 1);
-  if (block_bytes / error_of_foresight > room_.whole_bytes / blocks_) limit_bytes_ = room_.part_bytes;
+  if (static_cast<double>(block_bytes) * blocks_ > error_of_foresight * room_.whole_bytes)
+    limit_bytes_ = room_.part_bytes;
 }
 
 void DetailStream::send_what_is_due() {

@@ -9,6 +9,9 @@ if(OpenCL_FOUND)
   add_custom_target(bench COMMAND speed_bench $<TARGET_FILE:opencl_workloads> USES_TERMINAL)
 endif()
 
+add_executable(course_bench EXCLUDE_FROM_ALL course_bench.cpp)
+target_link_libraries(course_bench PRIVATE stridelab_test_support)
+
 if(STRIDELAB_GUI)
   add_subdirectory(viewer)
 endif()

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <random>
+
+#include "cpu/execute/watchdog.hpp"
 #include "cpu/machine.hpp"
 
 namespace stridelab::test {
@@ -232,8 +235,39 @@ TEST(Stops, AnEndlessLoopEndsAtTheTimeLimitOnItsLine) {
     const trace::Stop stop =
         stop_of(kernel(".loc 1 44 1\nLOOP: " + body + " bra LOOP;"), {}, {.limits = {.max_seconds = 0.3}});
     EXPECT_THAT(stop.message, HasSubstr("run was still running")) << body;
+    EXPECT_THAT(stop.message, HasSubstr("made no progress")) << body;
     EXPECT_EQ(stop.location.line, 44U) << body;
   }
+}
+
+TEST(Stops, ALaunchWhoseBlocksKeepEndingIsStoppedOnlyByAGivenLimit) {
+  const std::string busy =
+      kernel("mov.u32 %r3, 0; LOOP: add.u32 %r3, %r3, 1; setp.lt.u32 %p0, %r3, 1000; @%p0 bra LOOP;");
+  cpu::Options options{.worker_threads = 1, .limits = {.max_seconds = 1e-4}};
+  EXPECT_EQ(stop_of(busy, {2000}, options).message, "the launch was not stopped");
+  options.limits.spares_progress = false;
+  const trace::Stop stop = stop_of(busy, {20'000'000}, options);
+  EXPECT_THAT(stop.message, HasSubstr("though it was making progress"));
+  EXPECT_THAT(stop.message, HasSubstr("of 20,000,000 blocks had ended"));
+}
+
+TEST(Stops, WalkingThroughMemoryIsProgressAndGoingRoundIsNot) {
+  // Of the second half of many looks, how many see progress.
+  const auto signs = [](auto address_at) {
+    constexpr uint64_t looks = 100'000;
+    cpu::Reach reach;
+    std::vector<cpu::SiteCache> sites(1);
+    uint64_t count = 0;
+    for (uint64_t look = 0; look < looks; ++look) {
+      sites[0].latest_address = address_at(look);
+      count += reach.has_moved_on(sites) && look > looks / 2 ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_GT(signs([](uint64_t look) { return 4 * look; }), 1000);
+  EXPECT_GT(signs([](uint64_t look) { return (1 << 30) - 4 * look; }), 1000);
+  EXPECT_EQ(signs([](uint64_t look) { return 4 * (look % 5000); }), 0);
+  EXPECT_LE(signs([random = std::mt19937(1)](uint64_t) mutable { return random(); }), 1);
 }
 
 TEST(Stops, AnAbsurdGridIsRefusedAtOnce) {

@@ -35,5 +35,36 @@ TEST(ByteSet, AgreesWithAPlainArray) {
   }
 }
 
+TEST(ByteSet, CombinesWithAnotherAsItsStretchesWould) {
+  constexpr uint64_t size = 140000;
+  std::mt19937 random(3);
+  const auto some_set = [&] {
+    ByteSet set;
+    for (uint32_t left = random() % 4; left != 0; --left) {
+      const uint64_t begin = random() % 2 == 0 ? random() % 4 * 32768 : random() % size;
+      set.add(begin, std::min(size, begin + random() % (random() % 2 == 0 ? 80000 : 100)));
+    }
+    return set;
+  };
+  for (int round = 0; round < 300; ++round) {
+    std::vector<uint64_t> words;
+    const ByteSet one = some_set(), sent = some_set();
+    sent.append_to(words);
+    std::span<const uint64_t> unread = words;
+    const ByteSet other = ByteSet::take_from(unread);
+    const uint64_t own = one.count(0, size), given = sent.count(0, size);
+    uint64_t common = 0;
+    sent.for_each_stretch(0, size, true, [&](uint64_t begin, uint64_t end) { common += one.count(begin, end); });
+    ByteSet sum = one, difference = one;
+    sum.add(other);
+    difference.remove(other);
+    ASSERT_EQ(one.any(other), common != 0);
+    ASSERT_EQ(one.all(other), common == given);
+    ASSERT_EQ(sum.count(0, size), own + given - common);
+    ASSERT_EQ(difference.count(0, size), own - common);
+    ASSERT_TRUE(sum.all(one) && sum.all(sent) && one.all(difference) && !difference.any(sent) && unread.empty());
+  }
+}
+
 }  // namespace
 }  // namespace stridelab::model

@@ -40,10 +40,11 @@ TEST(Footprint, AgreesWithALaneByLaneCount) {
     const auto width = static_cast<uint8_t>(1 << random() % 5);
     const int stride = static_cast<int>(random() % 7) - 2;
     trace::EventBatch batch = one_request(width, [&](int lane) {
-      return width * (random() % 8 == 0 ? static_cast<int>(random() % 99) - 40 : lane * stride);
+      const int64_t reach = round % 5 == 0 ? int64_t{1} << round % 40 : 1;
+      return width * (random() % 8 == 0 ? reach * (static_cast<int>(random() % 99) - 40) : lane * stride);
     });
     trace::Event& event = batch.events[0];
-    event.address += width * (random() % 32);
+    event.address += (uint64_t{1} << 52) + width * (random() % 32);
     event.lanes = random() | 1U << round % 32;
     std::set<uint64_t> bytes, sectors;
     trace::for_each_lane(event.lanes, [&](int lane) {

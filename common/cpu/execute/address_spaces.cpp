@@ -19,6 +19,7 @@ Region local_region(const Warp& warp, uint64_t address) {
 Region region_at(const Warp& warp, uint64_t address) {
   BlockState& block = warp.block;
   if (address - shared_window < window_bytes) {
+    block.has_reached_shared = true;
     const uint64_t origin = address - device::shared_offset(address);
     const bool is_in_a_slot = address - shared_window >= device::shared_slot_bytes;
     return {origin - device::reserved_shared_bytes, is_in_a_slot ? block.shared.size() : 0, block.shared.data(),

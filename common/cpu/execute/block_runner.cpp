@@ -40,6 +40,7 @@ Warp& BlockRunner::make_warp() {
     if (constant.lane_bytes == 4) std::fill_n(warp.row<uint32_t>(constant.slot), warp_lanes, constant.bits);
     if (constant.lane_bytes == 8) std::fill_n(warp.row<uint64_t>(constant.slot), warp_lanes, constant.bits);
   }
+  for (const Op& op : program.prologue) op.run(op, warp, all_lanes);
   return warp;
 }
 
@@ -52,10 +53,11 @@ Warp& BlockRunner::start_warp(uint32_t index) {
   const uint64_t threads_left = state_.launch.launch.block.count() - index * warp_lanes;
   warp.index = index;
   warp.live = threads_left >= warp_lanes ? all_lanes : (LaneMask{1} << threads_left) - 1;
-  warp.groups.assign(1, {0, warp.live});
+  warp.groups.clear();
+  warp.groups.push_back({0, warp.live});
   warp.polled = warp.polled_before = warp.clock = 0;
-  std::memset(warp.registers + program.register_bytes - program.cleared_register_bytes, 0,
-              program.cleared_register_bytes);
+  if (const uint32_t size_bytes = program.cleared_register_bytes; size_bytes != 0)
+    std::memset(warp.registers + program.register_bytes - size_bytes, 0, size_bytes);
   if (program.frame_bytes + program.recursion_bytes == 0) return warp;
   warp.local.resize(warp.local_stride_bytes * warp_lanes);
   for (int lane = 0; lane < warp_lanes; ++lane) {
@@ -156,7 +158,7 @@ bool BlockRunner::release_barriers() {
 device::LaunchResult BlockRunner::collect() {
   state_.events.flush();
   has_faulted_ = false;
-  std::ranges::fill(state_.shared, std::byte{});
+  if (state_.has_reached_shared) std::ranges::fill(state_.shared, std::byte{});
   for (Warp& warp : warp_storage_) warp.local.clear();
   return std::exchange(state_.result, {});
 }

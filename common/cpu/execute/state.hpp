@@ -44,6 +44,7 @@ struct BlockState {
   EventWriter events;
   std::vector<SiteCache> sites;
   trace::Bytes shared;
+  bool has_reached_shared = false;  // in any block so far
   uint32_t index = 0;
   trace::Dim3 coordinates;
   uint32_t barrier_threads = 0, barrier_votes = 0;  // of the barrier being released

@@ -28,9 +28,9 @@ class TrialRunner {
         watchdog_({.max_seconds = patience_seconds_},
                   [this](uint64_t ended_blocks, double seconds) { return observe(ended_blocks, seconds); }) {}
 
-  std::optional<device::LaunchResult> run(WorkerPool& workers, Backup& backup) && {
+  std::optional<device::LaunchResult> run(WorkerPool& workers, unsigned max_workers, Backup& backup) && {
     // Atomics are plain reads and writes here, and the order of a sum of floats must not vary.
-    const unsigned count = launch_.program.blocks_communicate ? 1 : std::min<uint64_t>(workers.size(), tasks_);
+    const unsigned count = launch_.program.blocks_communicate ? 1 : std::min<uint64_t>(max_workers, tasks_);
     backup.start(count);
     trial_.start(count, tasks_);
     workers.run(count, [&](unsigned worker) {
@@ -106,10 +106,11 @@ class TrialRunner {
 
 }  // namespace
 
-std::optional<device::LaunchResult> run_trial(LaunchState& launch, WorkerPool& workers, Backup& backup,
-                                              const device::LaunchLimits& limits, device::Trial& trial) {
+std::optional<device::LaunchResult> run_trial(LaunchState& launch, WorkerPool& workers, unsigned max_workers,
+                                              Backup& backup, const device::LaunchLimits& limits,
+                                              device::Trial& trial) {
   number_threads(launch);
-  return TrialRunner(launch, limits, trial).run(workers, backup);
+  return TrialRunner(launch, limits, trial).run(workers, max_workers, backup);
 }
 
 }  // namespace stridelab::cpu

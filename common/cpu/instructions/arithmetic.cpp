@@ -26,6 +26,9 @@ Handler sum(ptx::Type type) {
   return fast(unsigned_types, as_unsigned(type), []<class T>(T a, T b) -> T { return a + b; });
 }
 
+// Narrower ones leave the upper bits of their lanes in no known state.
+Meaning meaning_of_sum(ptx::Type type) { return type.size_bytes >= 4 ? Meaning::sum : Meaning::arithmetic; }
+
 Handler saturating_sum(ptx::Type type) {
   return rare(TypeList<int32_t>{}, type,
               []<class T>(T a, T b, Mode mode) { return saturate(a + (mode.variant ? -int64_t{b} : b)); });
@@ -62,7 +65,7 @@ void decode_add(Decoder& d) {
     d.map(saturating_sum(type), type, {type, type}, {.variant = subtracts});
   } else {
     d.map(subtracts ? fast(unsigned_types, as_unsigned(type), []<class T>(T a, T b) -> T { return a - b; }) : sum(type),
-          type, {type, type});
+          type, {type, type}, {}, subtracts ? Meaning::arithmetic : meaning_of_sum(type));
   }
 }
 
@@ -87,12 +90,18 @@ void decode_multiply(Decoder& d) {
   const auto part = static_cast<Part>(d.take_one({"lo", "hi", "wide"}));
   const ptx::Type result{type.kind, static_cast<uint8_t>(type.size_bytes * (part == wide ? 2 : 1))};
   if (d.instruction().modifiers.size() == 2 && d.opcode() == "mad" && part == low) {
-    return d.map(
-        fast(unsigned_types, as_unsigned(type), []<class T>(T a, T b, T c) -> T { return Lane<T>{a} * b + c; }), type,
-        {type, type, type});
+    return d.map(multiply_add_handler(type), type, {type, type, type}, {}, Meaning::arithmetic);
   }
-  const Handler multiply = d.opcode().ends_with("24") && part != wide ? product_of_24_bits(type) : product(type, part);
-  Slot value = d.compute(multiply, result, {d.read(1, type), d.read(2, type)}, {.variant = part});
+  const bool has_24_bits = d.opcode().ends_with("24") && part != wide;
+  const bool is_plain = !has_24_bits && part != high && type.size_bytes == 4;
+  Slot value = d.compute({.run = has_24_bits ? product_of_24_bits(type) : product(type, part),
+                          .in = {d.read(1, type), d.read(2, type)},
+                          .mode = {.variant = part},
+                          .meaning = !is_plain      ? Meaning::arithmetic
+                                     : part == wide ? Meaning::wide_product
+                                                    : Meaning::product,
+                          .is_signed = type.is_signed()},
+                         result);
   if (d.opcode() == "madc" || d.instruction().has("cc")) {
     value = add_with_carry(d, result, value, d.read(3, result), false, d.opcode() == "madc");
   } else if (d.opcode().starts_with("mad")) {
@@ -104,18 +113,25 @@ void decode_multiply(Decoder& d) {
 // A GPU does not trap on these: dividing by 0 gives all ones, and the one overflow wraps.
 template <class T>
 T quotient(T a, T b) {
-  if (b == 0) return static_cast<T>(-1);
-  return std::is_signed_v<T> && b == static_cast<T>(-1) ? static_cast<T>(0 - to_lane(a)) : static_cast<T>(a / b);
+  const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
+  const T divisor = b == 0 || negates ? 1 : b;
+  // Vector units divide no integers, and a double has bits enough to give the exact quotient of 32.
+  using Exact = std::conditional_t<sizeof(T) == 4, double, T>;
+  const auto plain = static_cast<T>(static_cast<Exact>(a) / static_cast<Exact>(divisor));
+  return b == 0 ? static_cast<T>(-1) : negates ? static_cast<T>(0 - to_lane(a)) : plain;
 }
 
 void decode_divide(Decoder& d) {
   const ptx::Type type = d.take_type();
+  const auto handler_of = [&](auto function) {
+    constexpr TypeList<uint16_t, uint64_t, int16_t, int64_t> other_types;
+    return type.size_bytes == 4 ? fast(types_of_32_bits, type, function) : rare(other_types, type, function);
+  };
   const auto remainder = []<class T>(T a, T b) -> T {
     return b == 0 ? static_cast<T>(-1) : static_cast<T>(to_lane(a) - to_lane(quotient(a, b)) * to_lane(b));
   };
-  d.map(d.opcode() == "div" ? rare(integer_types, type, []<class T>(T a, T b) { return quotient(a, b); })
-                            : rare(integer_types, type, remainder),
-        type, {type, type});
+  d.map(d.opcode() == "div" ? handler_of([]<class T>(T a, T b) { return quotient(a, b); }) : handler_of(remainder),
+        type, {type, type}, {}, Meaning::arithmetic);
 }
 
 void decode_sign(Decoder& d) {
@@ -161,8 +177,18 @@ void decode_dot_product(Decoder& d) {
 }  // namespace
 
 Slot add_constant(Decoder& decoder, Slot value, ptx::Type type, uint64_t addend) {
-  return decoder.compute(
-      sum(type), type, {value, decoder.constant(type, type.size_bytes == 8 ? addend : static_cast<uint32_t>(addend))});
+  const Slot constant = decoder.constant(type, type.size_bytes == 8 ? addend : static_cast<uint32_t>(addend));
+  return decoder.compute({.run = sum(type), .in = {value, constant}, .meaning = meaning_of_sum(type)}, type);
+}
+
+Handler multiply_add_handler(ptx::Type type) {
+  return fast(unsigned_types, as_unsigned(type), []<class T>(T a, T b, T c) -> T { return Lane<T>{a} * b + c; });
+}
+
+Handler indexing_handler(bool is_signed) {
+  return fast(types_of_32_bits, is_signed ? s32 : u32, []<class T>(uint64_t base, T index, Mode mode) {
+    return base + (static_cast<uint64_t>(index) << mode.variant);
+  });
 }
 
 void add_arithmetic(InstructionSet& set) {

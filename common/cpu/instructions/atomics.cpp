@@ -1,4 +1,5 @@
-// atom and red. A kernel that has one runs on a single core, so plain reads and writes are atomic enough.
+// atom and red. A kernel that has one beyond shared memory runs on a single core, so plain reads and writes are atomic
+// enough.
 
 #include <cstring>
 #include "cpu/instructions/float_rules.hpp"
@@ -74,12 +75,25 @@ void atomic(const Op& op, Warp& warp, LaneMask lanes) {
   std::array<T, warp_lanes> found{}, left{};
   const Request request{trace::EventKind::atomic, sizeof(T), addresses, reinterpret_cast<std::byte*>(left.data()),
                         reinterpret_cast<std::byte*>(found.data())};
-  serve_each_lane(op, warp, lanes, request, [&](int lane, std::byte* bytes, trace::Space space) {
-    std::memcpy(&found[lane], bytes, sizeof(T));
-    left[lane] =
-        updated<T>(found[lane], warp.row<Lane<T>>(op.in[1])[lane], warp.row<Lane<T>>(op.in[2])[lane], op.mode, space);
-    std::memcpy(bytes, &left[lane], sizeof(T));
-  });
+  const auto *operands = warp.row<Lane<T>>(op.in[1]), *replacements = warp.row<Lane<T>>(op.in[2]);
+  const bool counts = op.mode.variant >> 1 == add && op.mode.type.is_integer();  // as most do
+  const auto serve = [&](int lane, std::byte* bytes, trace::Space space) {
+    T old;
+    std::memcpy(&old, bytes, sizeof(T));
+    const T result =
+        counts ? old + operands[lane] : updated<T>(old, operands[lane], replacements[lane], op.mode, space);
+    std::memcpy(bytes, &result, sizeof(T));
+    found[lane] = old;
+    left[lane] = result;
+  };
+  if (const Region* cached = region_for_all(op, warp, lanes, request)) {
+    const Region region = *cached;  // a copy, which the stores cannot be taken to change
+    trace::for_each_lane(
+        lanes, [&](int lane) { serve(lane, region.bytes + (addresses[lane] - region.address), region.space); });
+    record_lanes(op, warp, lanes, request, region.space, false);
+  } else {
+    serve_each_lane(op, warp, lanes, request, serve);
+  }
   write_result<Lane<T>>(op, warp, lanes, [&](int lane) { return found[lane]; });
 }
 
@@ -102,7 +116,7 @@ void decode_atomic(Decoder& d) {
   const Slot found = d.compute(op, type);
   if (space != ptx::Space::shared) d.translation().builder.program.blocks_communicate = true;
   if (!returns) return;
-  emit_poll(d, op, found, type);
+  if (d.translation().builder.program.sites[op.site].result != trace::ResultUse::unused) emit_poll(d, op, found, type);
   d.write(0, type, found);
 }
 

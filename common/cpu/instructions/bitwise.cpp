@@ -31,7 +31,11 @@ void decode_logic(Decoder& d) {
   const ptx::Type type = d.take_type();
   const Logic logic = d.opcode() == "and" ? Logic::both : d.opcode() == "or" ? Logic::either : Logic::exactly_one;
   const Slot second = d.opcode() != "not" ? d.read(2, type) : type == pred ? always : d.constant(type, ~uint64_t{0});
-  d.write(0, type, d.compute(logic_handler(logic, type), type, {d.read(1, type), second}));
+  const Meaning meaning = type != pred          ? Meaning::arithmetic
+                          : d.opcode() == "not" ? Meaning::negation
+                                                : Meaning::unknown;
+  d.write(0, type,
+          d.compute({.run = logic_handler(logic, type), .in = {d.read(1, type), second}, .meaning = meaning}, type));
 }
 
 void decode_logical_not(Decoder& d) {
@@ -61,7 +65,7 @@ void decode_shift(Decoder& d) {
     return std::is_signed_v<T> || Lane<T>{count} < bits_of<T> ? shifted : 0;
   };
   d.map(d.opcode() == "shl" ? fast(unsigned_types, as_unsigned(type), left) : fast(integer_types, type, right), type,
-        {type, u32});
+        {type, u32}, {}, d.opcode() == "shl" ? Meaning::left_shift : Meaning::arithmetic);
 }
 
 void decode_funnel_shift(Decoder& d) {

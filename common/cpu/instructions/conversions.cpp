@@ -142,7 +142,8 @@ Slot convert_integer(Decoder& decoder, Slot value, ptx::Type from, ptx::Type to)
   const Handler handler = to.size_bytes == 8
                               ? fast(all_integer_types, from, []<class T>(T a) { return static_cast<uint64_t>(a); })
                               : fast(all_integer_types, from, []<class T>(T a) { return static_cast<uint32_t>(a); });
-  return decoder.compute(handler, to, {value});
+  const Meaning meaning = from.size_bytes == 4 ? Meaning::widening : Meaning::arithmetic;
+  return decoder.compute({.run = handler, .in = {value}, .meaning = meaning, .is_signed = from.is_signed()}, to);
 }
 
 void add_conversions(InstructionSet& set) { set.insert({"cvt", {decode_convert}}); }

@@ -29,6 +29,9 @@ void add_packed_integers(InstructionSet& set);
 
 // Steps that several families need.
 Handler copy_handler(uint8_t lane_bytes);
+Handler multiply_add_handler(ptx::Type type);
+// A base of 64 bits plus an index of 32, which is shifted left by the mode's variant.
+Handler indexing_handler(bool is_signed);
 Slot add_constant(Decoder& decoder, Slot value, ptx::Type type, uint64_t addend);
 Slot convert_integer(Decoder& decoder, Slot value, ptx::Type from, ptx::Type to);
 Slot select(Decoder& decoder, ptx::Type type, Slot if_true, Slot if_false, Slot condition);

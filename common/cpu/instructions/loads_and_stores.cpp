@@ -21,7 +21,8 @@ Slot read_argument(Decoder& d, const trace::KernelParameter& parameter, uint64_t
   if (offset_bytes >= parameter.size_bytes) throw Unsupported{};
   const Handler handler = type.size_bytes == 8 ? Vectorized<ReadArgument<uint64_t>>::handler()
                                                : Vectorized<ReadArgument<uint32_t>>::handler();
-  const Slot value = d.compute({.run = handler, .immediate = parameter.offset_bytes + offset_bytes}, type);
+  const Slot value = d.compute(
+      {.run = handler, .immediate = parameter.offset_bytes + offset_bytes, .meaning = Meaning::same_for_launch}, type);
   return type.size_bytes < 4 ? convert_integer(d, value, type, u32) : value;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/hashing.hpp"
+
 namespace stridelab::cpu {
 namespace {
 
@@ -17,7 +19,19 @@ Fault fault_of(const Request& request, const Region& region, uint64_t address) {
   return Fault::none;
 }
 
-void record(const Op& op, Warp& warp, LaneMask lanes, const Request& request, trace::Space space, bool faulted) {
+void poll(const Op& op, Warp& warp, LaneMask lanes) {
+  LaneAddresses addresses;
+  find_addresses(op, warp, addresses);
+  uint64_t seen = 0;
+  trace::for_each_lane(lanes, [&](int lane) {
+    seen += base::hash_pair(addresses[lane] * warp_lanes + lane, warp.row<uint64_t>(op.in[1])[lane]);
+  });
+  warp.polled = base::hash_pair(warp.polled, seen);
+}
+
+}  // namespace
+
+void record_lanes(const Op& op, Warp& warp, LaneMask lanes, const Request& request, trace::Space space, bool faulted) {
   const uint64_t first_address = request.addresses[std::countr_zero(lanes)];
   trace::LanePattern pattern{};
   trace::for_each_lane(
@@ -32,25 +46,36 @@ void record(const Op& op, Warp& warp, LaneMask lanes, const Request& request, tr
   event.width_bytes = request.width_bytes;
   std::byte* next = events.add(event, event.values_bytes());
   if (next == nullptr) return;
-  std::memset(next, 0, event.values_bytes());
+  if (faulted) std::memset(next, 0, event.values_bytes());
   for (const std::byte* values : {request.values, request.found}) {
     if (!values || faulted) break;
+    if (lanes == all_lanes) {
+      next = std::copy_n(values, warp_lanes * request.width_bytes, next);
+      continue;
+    }
     trace::for_each_lane(
         lanes, [&](int lane) { next = std::copy_n(values + lane * request.width_bytes, request.width_bytes, next); });
   }
 }
 
-void poll(const Op& op, Warp& warp, LaneMask lanes) {
-  LaneAddresses addresses;
-  find_addresses(op, warp, addresses);
-  trace::for_each_lane(lanes, [&](int lane) {
-    constexpr uint64_t odd_multiplier = 0x9E37'79B9'7F4A'7C15;
-    warp.polled =
-        ((warp.polled + addresses[lane] + lane) * odd_multiplier + warp.row<uint64_t>(op.in[1])[lane]) * odd_multiplier;
-  });
+const Region* region_for_all(const Op& op, Warp& warp, LaneMask lanes, const Request& request) {
+  Region& region = warp.block.sites[op.site].region;
+  uint64_t lowest = UINT64_MAX, highest = 0, address_bits = 0;
+  for (int lane = 0; lane < warp_lanes; ++lane) {
+    const uint64_t address = request.addresses[(lanes >> lane & 1) != 0 ? lane : std::countr_zero(lanes)];
+    lowest = address < lowest ? address : lowest;
+    highest = address > highest ? address : highest;
+    address_bits |= address;
+  }
+  const bool is_ordinary =
+      region.is_recorded && (region.space == trace::Space::global || region.space == trace::Space::shared);
+  const bool fits = region.holds(lowest, request.width_bytes) && region.holds(highest, request.width_bytes) &&
+                    address_bits % request.width_bytes == 0;
+  if (!is_ordinary || !fits || must_claim(warp, region, request.kind)) return nullptr;
+  const bool is_backed_up =
+      !must_back_up(warp, region) || Backup::Part::has_saved(region, lowest, highest - lowest + request.width_bytes);
+  return is_backed_up ? &region : nullptr;
 }
-
-}  // namespace
 
 void find_addresses(const Op& op, const Warp& warp, LaneAddresses& addresses) {
   const auto add_offset = [&addresses, offset = op.immediate](const auto* row) {
@@ -114,7 +139,7 @@ void serve_each_lane(const Op& op, Warp& warp, LaneMask lanes, const Request& re
   for (const bool faulted : {false, true}) {
     for (size_t space = 0; space < recorded[faulted].size(); ++space) {
       if (recorded[faulted][space] != 0)
-        record(op, warp, recorded[faulted][space], request, static_cast<trace::Space>(space), faulted);
+        record_lanes(op, warp, recorded[faulted][space], request, static_cast<trace::Space>(space), faulted);
     }
   }
   // The quick path trusts a cached region, so it must not find one that refuses this kind of access.

@@ -41,6 +41,11 @@ struct Request {
   const std::byte* found = nullptr;  // likewise, for an atomic
 };
 
+void record_lanes(const Op& op, Warp& warp, LaneMask lanes, const Request& request, trace::Space space, bool faulted);
+
+// The site's latest region, if every lane can be served there with nothing more to check. Otherwise null.
+const Region* region_for_all(const Op& op, Warp& warp, LaneMask lanes, const Request& request);
+
 // Calls `serve` for each lane whose address is good, then records the request, and stops the warp if any was not.
 void serve_each_lane(const Op& op, Warp& warp, LaneMask lanes, const Request& request,
                      const std::function<void(int lane, std::byte* bytes, trace::Space space)>& serve);

@@ -75,6 +75,7 @@ Slot read_special_register(Decoder& decoder, const std::string& name, ptx::Type 
         .immediate = name.ends_with(".y")   ? 1U
                      : name.ends_with(".z") ? 2U
                                             : 0U};
+  if (name.starts_with("%ntid") || name.starts_with("%nctaid")) op.meaning = Meaning::same_for_launch;
   if (const auto mask = masks.find(name); mask != masks.end()) op = {.run = lane_mask, .immediate = mask->second};
   if (!op.run) throw Unsupported{"the register " + name};
   return decoder.resize(decoder.compute(op, u32), u32, type);

@@ -140,11 +140,12 @@ Slot Decoder::compute(Op op, ptx::Type result) {
   return op.out[0];
 }
 
-void Decoder::map(Handler handler, ptx::Type result, std::initializer_list<ptx::Type> sources, Mode mode) {
+void Decoder::map(Handler handler, ptx::Type result, std::initializer_list<ptx::Type> sources, Mode mode,
+                  Meaning meaning) {
   if (operand_count() != sources.size() + 1) throw Unsupported{};
   std::array<Slot, 5> in{};
   for (size_t i = 0; i < sources.size(); ++i) in.at(i) = read(i + 1, sources.begin()[i]);
-  write(0, result, compute(handler, result, in, mode));
+  write(0, result, compute({.run = handler, .in = in, .mode = mode, .meaning = meaning}, result));
 }
 
 void Decoder::copy(Slot to, Slot from) {

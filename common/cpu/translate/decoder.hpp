@@ -47,7 +47,8 @@ class Decoder {
     return compute({.run = handler, .in = in, .mode = mode}, result);
   }
   // The common form: operand 0 is the result of the operands that follow.
-  void map(Handler handler, ptx::Type result, std::initializer_list<ptx::Type> sources, Mode mode = {});
+  void map(Handler handler, ptx::Type result, std::initializer_list<ptx::Type> sources, Mode mode = {},
+           Meaning meaning = Meaning::unknown);
   void copy(Slot to, Slot from);
   Slot resize(Slot value, ptx::Type from, ptx::Type to);
   uint32_t add_site();

@@ -15,8 +15,23 @@ void order_blocks(std::vector<BasicBlock>& blocks);
 // Drops the copies that decoding and -G leave, and results that nobody reads.
 void remove_copies(Builder& builder);
 
+// Makes one operation of the steps of an index or an address, which -G spells out one by one.
+void fuse_operations(Builder& builder);
+
+// Moves arithmetic that is the same for a whole launch to its prologue, and what a loop does not change in front of it.
+void hoist_invariants(Builder& builder);
+
 // Turns register numbers into offsets. Values that die within their block share rows, which keeps a warp in the cache.
 void assign_registers(Builder& builder);
+
+// How often each register is read and written, by its number.
+struct RegisterCounts {
+  explicit RegisterCounts(const Builder& builder);
+
+  std::vector<uint32_t> reads, writes;
+};
+
+void drop_unread_results(Builder& builder);
 
 // Calls `visit` with each operation of a block, the one in its ending last.
 template <class Block, class Visit>

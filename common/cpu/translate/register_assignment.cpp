@@ -25,6 +25,10 @@ struct Usage {
 std::vector<Usage> find_usage(const Builder& builder) {
   std::vector<Usage> usage(builder.lane_bytes.size());
   for (const Constant& constant : builder.program.constants) usage[constant.slot].is_constant = true;
+  for (const Op& op : builder.program.prologue) {
+    for (const Slot slot : op.in) usage[slot].home = builder.program.blocks.data();
+    usage[op.out[0]] = {.home = builder.program.blocks.data(), .is_constant = true};
+  }
   for (const BasicBlock& block : builder.program.blocks) {
     for_each_op(block, [&](const Op& op) {
       // Other lanes run while these wait at the ending.
@@ -69,12 +73,12 @@ class Assigner {
     program_.register_bytes = end_bytes_;
     program_.cleared_register_bytes = end_bytes_ - cleared_begin_bytes;
 
-    for (BasicBlock& block : program_.blocks) {
-      for_each_op(block, [&](Op& op) {
-        for (Slot& slot : op.in) slot = offsets_[slot];
-        for (Slot& slot : op.out) slot = offsets_[slot];
-      });
-    }
+    const auto use_offsets = [&](Op& op) {
+      for (Slot& slot : op.in) slot = offsets_[slot];
+      for (Slot& slot : op.out) slot = offsets_[slot];
+    };
+    std::ranges::for_each(program_.prologue, use_offsets);
+    for (BasicBlock& block : program_.blocks) for_each_op(block, use_offsets);
     std::erase_if(program_.constants,
                   [&](Constant& constant) { return (constant.slot = offsets_[constant.slot]) == unassigned; });
   }

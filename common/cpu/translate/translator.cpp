@@ -150,6 +150,8 @@ Program translate(const device::LoadedModule& module, const device::CallTree& ca
   Translation translation{module, calls, kernel};
   translate_in_order(translation, false);
   remove_copies(translation.builder);
+  fuse_operations(translation.builder);
+  hoist_invariants(translation.builder);
   assign_registers(translation.builder);
   return std::move(translation.builder.program);
 }

@@ -31,6 +31,8 @@ class ByteSet {
       change(begin, end, false);
     }
   }
+  // Before many scattered bytes are added, so that their cache misses overlap.
+  void prefetch(uint64_t offset) const { __builtin_prefetch(pair_holding(chunks_, offset, offset + 1)); }
   void add(const ByteSet& other);
   void remove(const ByteSet& other);
   void clear() {

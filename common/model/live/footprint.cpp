@@ -20,30 +20,58 @@ bool extend(LaneRun& run, int lane, int64_t offset_bytes) {
   return true;
 }
 
+// Comparing each with each needs no branch, so for scattered lanes it is several times quicker than std::sort.
+void sort_offsets(std::span<int64_t> offsets) {
+  constexpr int lane_bits = std::countr_zero(unsigned{trace::warp_lanes});
+  const auto [lowest, highest] = std::ranges::minmax(offsets);
+  uint64_t differing_bits = 0;
+  for (const int64_t offset : offsets) differing_bits |= offset - lowest;
+  const int shift = std::countr_zero(differing_bits);
+  if ((highest - lowest) >> shift >= INT32_MAX >> lane_bits) {
+    std::ranges::sort(offsets);
+    return;
+  }
+  std::array<int32_t, trace::warp_lanes> keys, ranks{};
+  keys.fill(INT32_MAX);
+  for (size_t i = 0; i < offsets.size(); ++i)
+    keys[i] = static_cast<int32_t>((offsets[i] - lowest) >> shift << lane_bits | i);
+  for (const int32_t other : keys) {
+    for (size_t i = 0; i < keys.size(); ++i) ranks[i] += keys[i] > other ? 1 : 0;
+  }
+  for (size_t i = 0; i < offsets.size(); ++i) offsets[ranks[i]] = lowest + (int64_t{keys[i]} >> lane_bits << shift);
+}
+
 }  // namespace
 
 void Footprint::assign(const trace::LanePattern& pattern, trace::LaneMask active_lanes, uint8_t width) {
   lanes = active_lanes;
   width_bytes = width;
-  hash_ = lane_count = run_count_ = range_count_ = 0;
+  hash_ = 0;
   sectors_by_alignment_.fill(unknown);
   conflicts_by_kind_and_alignment_.fill(unknown);
 
-  trace::LanePattern storage;
+  trace::LanePattern storage{};
+  size_t lanes_seen = 0, runs_seen = 0;
   trace::for_each_lane(lanes, [&](int lane) {
     const int64_t offset = std::clamp(pattern[lane], -furthest_lane_bytes, furthest_lane_bytes);
-    storage[lane_count++] = offset;
-    if (run_count_ == 0 || !extend(runs_[run_count_ - 1], lane, offset)) {
-      runs_[run_count_++] = {offset, 0, static_cast<uint8_t>(lane)};
+    storage[lanes_seen++] = offset;
+    if (runs_seen == 0 || !extend(runs_[runs_seen - 1], lane, offset)) {
+      runs_[runs_seen++] = {offset, 0, static_cast<uint8_t>(lane)};
     }
   });
+  lane_count = static_cast<uint8_t>(lanes_seen);
+  run_count_ = static_cast<uint8_t>(runs_seen);
 
-  const std::span offsets(storage.data(), lane_count);
-  if (!std::ranges::is_sorted(offsets)) std::ranges::sort(offsets);
+  const std::span offsets(storage.data(), lanes_seen);
+  if (!std::ranges::is_sorted(offsets)) sort_offsets(offsets);
+  size_t last = 0;
+  ByteRange open{offsets.front(), offsets.front()};
   for (const int64_t offset : offsets) {
-    if (range_count_ == 0 || offset > ranges_[range_count_ - 1].end) ranges_[range_count_++].begin = offset;
-    ranges_[range_count_ - 1].end = offset + width;
+    const bool has_gap = offset > open.end;
+    last += has_gap ? 1 : 0;
+    ranges_[last] = open = {has_gap ? offset : open.begin, offset + width};
   }
+  range_count_ = static_cast<uint8_t>(last + 1);
   bounds = {offsets.front(), offsets.back() + width};
   distinct_bytes = 0;
   for (const ByteRange& range : ranges()) distinct_bytes += range.end - range.begin;

@@ -124,6 +124,7 @@ bool Profiler::complete(uint32_t site, ArrayId array, const Tally& whole) {
 
 void Profiler::repeat(const LaunchProfile& earlier) {
   profile_->uses = earlier.uses;
+  profile_->uses_hash = earlier.uses_hash;
   for (Use& use : profile_->uses) {
     use.first.moment.call = profile_->call;
     if (use.worst_cost != 0) use.worst.moment.call = profile_->call;

@@ -33,9 +33,10 @@ struct Use : Tally {
 
 struct LaunchProfile {
   trace::CallIndex call = trace::none;
-  std::vector<Use> uses;    // in order of first access
-  bool cut_short = true;    // by a fault, a limit or lost events
-  uint64_t size_bytes = 0;  // about the memory that it takes
+  std::vector<Use> uses;                      // in order of first access
+  bool cut_short = true;                      // by a fault, a limit or lost events
+  uint64_t size_bytes = 0;                    // about the memory that it takes
+  mutable std::optional<uint64_t> uses_hash;  // once a check has worked it out; a repeat inherits it
 
   [[nodiscard]] const Use* find(uint32_t site, ArrayId array) const;
 };

@@ -78,7 +78,7 @@ struct Requests {
 struct Sweep {
   int64_t offset_bytes = 0;
   int32_t stride_bytes = 0;
-  uint32_t event = 0;  // its number in the launch, which the limit on a kernel's time keeps within 32 bits
+  uint32_t event = 0;  // its number in the launch; past 2^32 events it starts again
   uint32_t block = 0;
   uint16_t first_thread = 0;
   uint8_t thread_count = 0;

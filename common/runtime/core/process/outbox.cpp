@@ -16,7 +16,12 @@ namespace {
 
 constexpr size_t resume_at_bytes = size_t{64} << 20;
 constexpr size_t full_at_bytes = size_t{128} << 20;
+// Detail is only shelved, so the reader soon catches up, and a short queue uses the same memory again and again.
+constexpr size_t full_of_detail_at_bytes = size_t{8} << 20;
 constexpr auto longest_pause = std::chrono::milliseconds(100);
+// Waking both processes for each record of a loop of small launches would cost as much as the launches.
+constexpr auto lingering_time = std::chrono::milliseconds(2);
+constexpr size_t urgent_at_bytes = size_t{1} << 20;
 constexpr size_t buffer_bytes = size_t{64} << 10;
 constexpr int pipe_bytes = 1 << 20;  // the most that Linux gives an ordinary user
 
@@ -57,15 +62,19 @@ Outbox::Outbox(int descriptor) : descriptor_(descriptor) {
 }
 
 void Outbox::send(trace::Record&& record) {
+  const auto* digest = std::get_if<trace::Digest>(&record);
+  const bool is_awaited = digest != nullptr && digest->head.awaits_answer != 0;
+  const bool is_detail = std::holds_alternative<trace::Detail>(record);
   std::list<trace::Record> node;
   const size_t record_bytes = memory_bytes(node.emplace_back(std::move(record)));
   std::unique_lock lock(mutex_);
-  work_done_.wait(lock, [&] { return unwritten_bytes_ < full_at_bytes; });
+  work_done_.wait(lock, [&] { return unwritten_bytes_ < (is_detail ? full_of_detail_at_bytes : full_at_bytes); });
   if (closed_) return;
   unwritten_bytes_ += record_bytes;
   queue_.splice(queue_.end(), node);
   if (unwritten_bytes_ >= resume_at_bytes) paused_ = false;
-  if (!paused_ || queue_.size() == 1) work_arrived_.notify_one();
+  is_urgent_ = is_urgent_ || is_awaited || unwritten_bytes_ >= urgent_at_bytes;
+  if (!is_lingering_ ? !paused_ || queue_.size() == 1 : is_urgent_) work_arrived_.notify_one();
 }
 
 void Outbox::hold(std::vector<trace::EventBatch> batches, uint64_t max_held_bytes) {
@@ -104,7 +113,7 @@ void Outbox::close_with(const trace::Record& last) {
 void Outbox::set_paused(bool paused) {
   const std::lock_guard lock(mutex_);
   paused_ = paused;
-  if (!paused) work_arrived_.notify_one();
+  if (!paused && !is_lingering_) work_arrived_.notify_one();
 }
 
 void Outbox::write_forever() {
@@ -119,6 +128,12 @@ void Outbox::write_forever() {
 
 void Outbox::wait_for_work() {
   std::unique_lock lock(mutex_);
+  if (queue_.empty()) {
+    is_urgent_ = false;
+    is_lingering_ = true;
+    work_arrived_.wait_for(lock, lingering_time, [&] { return is_urgent_; });
+    is_lingering_ = false;
+  }
   work_arrived_.wait(lock, [&] { return !queue_.empty(); });
   if (!work_arrived_.wait_for(lock, longest_pause, [&] { return !paused_; })) paused_ = false;
 }

@@ -57,6 +57,7 @@ class Outbox {
   std::list<HeldLaunch> held_;
   size_t unwritten_bytes_ = 0;
   bool paused_ = false, closed_ = false;
+  bool is_lingering_ = false, is_urgent_ = false;  // having emptied the queue, the sender lets some records gather
 };
 
 }  // namespace stridelab::runtime
