@@ -37,8 +37,10 @@ class RequestCheck : public Check {
   using Check::Check;
 
   virtual void on_requests(const Requests& requests) = 0;
-  // Whether the launch's requests would show it nothing new, and on_digest() would leave it just as they would.
+  // Whether on_digest() would leave it just as the launch's requests would.
   [[nodiscard]] virtual bool accepts(const DigestedLaunch& launch) const = 0;
+  // For a launch that it accepts: whether it would again, whatever other launches had come between.
+  [[nodiscard]] virtual bool accepts_repeats(const DigestedLaunch& /*launch*/) const { return true; }
   // The launch's profile is complete by now.
   virtual void on_digest(const DigestedLaunch& /*launch*/) {}
   // Grows when it notes an access that a finding may cite, so that the blocks around it are kept for the pictures.

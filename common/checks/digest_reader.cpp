@@ -17,7 +17,8 @@ void DigestReader::validate_blocks(const trace::Digest& digest) const {
   }
 }
 
-bool DigestReader::take(const trace::Digest& digest, const ProfilePointer& profile, std::span<Counters> by_site) {
+trace::Digest::Answer DigestReader::take(const trace::Digest& digest, const ProfilePointer& profile,
+                                         std::span<Counters> by_site) {
   validate_blocks(digest);
   Slot& slot = slots_[digest.head.slot];
   const bool is_repeat = digest.head.is_repeat != 0;
@@ -29,13 +30,18 @@ bool DigestReader::take(const trace::Digest& digest, const ProfilePointer& profi
   const std::optional<DigestedLaunch> launch = DigestedLaunch::resolve(program_, profile, summary, digest.blocks);
   bool is_accepted = launch && (!is_repeat || launch->array_by_use == slot.array_by_use);
   checks_.for_each_reader([&](const RequestCheck& check) { is_accepted = is_accepted && check.accepts(*launch); });
-  if (!is_accepted) return false;
+  using Answer = trace::Digest::Answer;
+  if (!is_accepted) return Answer::refused;
+  Answer answer = Answer::accepted;
+  checks_.for_each_reader([&](const RequestCheck& check) {
+    if (!check.accepts_repeats(*launch)) answer = Answer::accepted_this_time;
+  });
 
   is_repeat ? profiler_.repeat(*slot.profile) : make_profile(*launch, summary);
   count(*launch, summary, by_site);
   checks_.for_each_reader([&](RequestCheck& check) { check.on_digest(*launch); });
   if (!is_repeat) slot = {std::move(fresh), launch->array_by_use, profile};
-  return true;
+  return answer;
 }
 
 void DigestReader::make_profile(const DigestedLaunch& launch, const digest::Summary& summary) {

@@ -11,9 +11,9 @@ class DigestReader {
   DigestReader(Program& program, CheckRunner& checks, Profiler& profiler)
       : program_(program), checks_(checks), profiler_(profiler) {}
 
-  // For the running launch, of which no event has come. If it returns false, nothing has changed.
+  // For the running launch, of which no event has come. If it refuses, nothing has changed.
   // Throws trace::FormatError.
-  bool take(const trace::Digest& digest, const ProfilePointer& profile, std::span<Counters> by_site);
+  trace::Digest::Answer take(const trace::Digest& digest, const ProfilePointer& profile, std::span<Counters> by_site);
 
  private:
   struct Slot {

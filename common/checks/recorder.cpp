@@ -29,7 +29,7 @@ class Recorder::Pipeline {
 
   void add(trace::Record&& record);
   [[nodiscard]] bool is_full() const { return is_full_; }
-  [[nodiscard]] bool has_accepted_digest() const { return running_ && is_digested_.back(); }
+  [[nodiscard]] trace::Digest::Answer answer() const { return answer_; }
 
   void operator()(trace::DeviceInfo&& device) { program_.trace.device = std::move(device); }
   void operator()(trace::Allocation&& allocation) {
@@ -91,6 +91,7 @@ class Recorder::Pipeline {
   uint32_t latest_block_ = 0;
   uint64_t sightings_ = 0;
 
+  trace::Digest::Answer answer_ = trace::Digest::Answer::refused;
   std::vector<bool> is_digested_;                // by launch
   std::vector<trace::EventBatch> trial_detail_;  // of the running launch, until its digest is accepted
   trace::Moment detail_end_{0, 0};               // of the latest Detail that was kept
@@ -155,7 +156,8 @@ void Recorder::Pipeline::operator()(trace::Digest&& digest) {
   require_running(digest.head.call);
   trace::require(next_event_ == 0 && !is_digested_.back(), "a launch has come twice");
   std::vector<trace::EventBatch> detail = std::exchange(trial_detail_, {});
-  if (!digests_.take(digest, running_, results_.launches.back().by_site)) {
+  answer_ = digests_.take(digest, running_, results_.launches.back().by_site);
+  if (answer_ == trace::Digest::Answer::refused) {
     return trace::require(digest.head.awaits_answer != 0, "a launch that needs its events has gone by without them");
   }
   is_digested_.back() = true;
@@ -307,7 +309,7 @@ Recorder::~Recorder() = default;
 
 void Recorder::add(trace::Record&& record) { pipeline_->add(std::move(record)); }
 
-bool Recorder::has_accepted_digest() const { return pipeline_->has_accepted_digest(); }
+trace::Digest::Answer Recorder::answer() const { return pipeline_->answer(); }
 
 bool Recorder::is_full() const { return pipeline_->is_full(); }
 

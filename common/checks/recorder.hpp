@@ -43,8 +43,8 @@ class Recorder {
 
   // Throws trace::FormatError if the record refers to something that has not come; finish() still works after that.
   void add(trace::Record&& record);
-  // After a trace::Digest: whether it was accepted. If not, the launch's batches must follow.
-  [[nodiscard]] bool has_accepted_digest() const;
+  // To the latest trace::Digest. After a refusal, the launch's batches must follow.
+  [[nodiscard]] trace::Digest::Answer answer() const;
   // Whether max_record_bytes is spent. Further records are then ignored and the run has its Stop, so end the program.
   [[nodiscard]] bool is_full() const;
 

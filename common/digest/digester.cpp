@@ -131,33 +131,35 @@ std::optional<device::LaunchResult> Digester::hold_trial(const Attempt& attempt,
   return result;
 }
 
+bool Digester::ask(trace::Digest&& digest, Slot& slot) const {
+  using Answer = trace::Digest::Answer;
+  const Answer answer = link_.ask(std::move(digest));
+  slot.accepted_at_changes = answer == Answer::accepted ? std::optional(memory_changes_) : std::nullopt;
+  return answer != Answer::refused;
+}
+
 bool Digester::offer_repeat(const Attempt& attempt, const SummingTrial::Outcome& outcome) {
   Slot& slot = slots_[attempt.slot];
   if (outcome.fingerprint != slot.fingerprint) return false;
-  // Launches only ever write more and settle doubts, so after launches alone the answer would be the same. A script's
-  // arrays may have other strides each time.
-  const bool must_ask = slot.memory_changes != memory_changes_ || !attempt.facts.launch.given.empty();
+  // A script's arrays may have other strides each time.
+  const bool must_ask = slot.accepted_at_changes != memory_changes_ || !attempt.facts.launch.given.empty();
   trace::Digest digest{{attempt.call, attempt.slot, outcome.event_count, true, must_ask}};
-  if (!must_ask) {
-    link_.send(std::move(digest));
-  } else if (!link_.ask(std::move(digest))) {
-    return false;
-  }
-  slot.memory_changes = memory_changes_;
+  if (must_ask) return ask(std::move(digest), slot);
+  link_.send(std::move(digest));
   return true;
 }
 
 bool Digester::offer_sums(const Attempt& attempt, SummingTrial::Outcome&& outcome) {
   Joined& sums = *outcome.sums;
   for (trace::EventBatch& batch : sums.blocks) batch.call = attempt.call;
-  const trace::Digest::Head head{attempt.call, attempt.slot, outcome.event_count, false, true};
-  if (!link_.ask({head, to_bytes(sums.summary), std::move(sums.blocks)})) return false;
-  if (known_forms_.size() < max_known_forms) known_forms_.insert(sums.new_forms.begin(), sums.new_forms.end());
   Slot& slot = slots_[attempt.slot];
+  const trace::Digest::Head head{attempt.call, attempt.slot, outcome.event_count, false, true};
+  if (!ask({head, to_bytes(sums.summary), std::move(sums.blocks)}, slot)) return false;
+  if (known_forms_.size() < max_known_forms) known_forms_.insert(sums.new_forms.begin(), sums.new_forms.end());
   const bool is_new = slot.key != attempt.key;
   if (is_new) ++slots_taken_;
   slot = {attempt.key, outcome.fingerprint, std::move(sums.summary), is_new || slot.fingerprint == outcome.fingerprint,
-          memory_changes_};
+          slot.accepted_at_changes};
   return true;
 }
 

@@ -17,7 +17,7 @@ struct Settings {
 // The way to the process that checks.
 struct Link {
   std::function<void(trace::Record&&)> send;  // from any thread
-  std::function<bool(trace::Digest&&)> ask;   // returns whether it was accepted
+  std::function<trace::Digest::Answer(trace::Digest&&)> ask;
   // To be sent when the program ends, unless so many later launches are held that it is dropped.
   std::function<void(std::vector<trace::EventBatch>)> hold;
 };
@@ -43,8 +43,8 @@ class Digester {
   struct Slot {
     uint64_t key = 0, fingerprint = 0;
     Summary summary;
-    bool may_repeat = true;       // no launch with that key has differed from the one before
-    uint64_t memory_changes = 0;  // as they stood when it was last accepted
+    bool may_repeat = true;                       // no launch with that key has differed from the one before
+    std::optional<uint64_t> accepted_at_changes;  // while memory_changes_ stays so, a repeat needs no answer
   };
   // A kernel that was refused is left alone for a while, and for twice as long each time.
   struct Rest {
@@ -56,6 +56,7 @@ class Digester {
   std::optional<device::LaunchResult> hold_trial(const Attempt& attempt, bool sums_up);
   bool offer_repeat(const Attempt& attempt, const SummingTrial::Outcome& outcome);
   bool offer_sums(const Attempt& attempt, SummingTrial::Outcome&& outcome);
+  bool ask(trace::Digest&& digest, Slot& slot) const;
   void spend_room(uint64_t size_bytes);
 
   Settings settings_;

@@ -138,9 +138,9 @@ size_t Program::read_records(std::span<std::byte> destination) {
 }
 
 // The pipe's reader stays open here too, so a program that has just died causes no SIGPIPE.
-void Program::answer(bool is_accepted) {
-  const char answer = is_accepted ? 1 : 0;
-  if (!base::write_all(answers_.writer.number(), {&answer, 1})) base::throw_errno("cannot answer the program");
+void Program::answer(trace::Digest::Answer answer) {
+  const char byte = static_cast<char>(answer);
+  if (!base::write_all(answers_.writer.number(), {&byte, 1})) base::throw_errno("cannot answer the program");
 }
 
 int Program::finish() {

@@ -19,7 +19,7 @@ class Program {
   // A trace::ByteSource.
   size_t read_records(std::span<std::byte> destination);
   // To a digest that awaits it.
-  void answer(bool is_accepted);
+  void answer(trace::Digest::Answer answer);
   // Waits for the end of the program and returns its exit code.
   int finish();
   // The start of what it printed.

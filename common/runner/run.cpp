@@ -97,8 +97,8 @@ class Supervisor {
     if (digest == nullptr) return recorder_.add(std::move(record));
     const bool awaits_answer = digest->head.awaits_answer != 0;
     recorder_.add(std::move(record));
-    if (recorder_.has_accepted_digest()) meter_.count_digested_launch();
-    if (awaits_answer && !recorder_.is_full()) program_.answer(recorder_.has_accepted_digest());
+    if (recorder_.answer() != trace::Digest::Answer::refused) meter_.count_digested_launch();
+    if (awaits_answer && !recorder_.is_full()) program_.answer(recorder_.answer());
   }
 
   void follow(const trace::Record& record) {

@@ -283,6 +283,13 @@ struct SourceFile {
 struct Digest {
   static constexpr uint32_t slot_count = 32;
 
+  // From the worst to the best.
+  enum class Answer : uint8_t {
+    refused,
+    accepted_this_time,
+    accepted,  // and so is any repeat of it, for as long as only launches and waits come between
+  };
+
   struct Head {
     CallIndex call = none;
     uint32_t slot = 0;  // in which both sides remember it

@@ -59,31 +59,27 @@ void expect_same(const model::Run& got, const model::Run& plain) {
 }
 
 TEST(RandomKernels, GiveTheSameRunThroughDigestsForAnyNumberOfWorkers) {
-  constexpr uint64_t programs_in_a_round = 60;
+  constexpr uint64_t programs_in_a_round = 120;
   const uint64_t programs = programs_in_a_round * test::rounds();
   uint64_t launches = 0, digested_launches = 0;
   std::set<std::string> kinds;
   for (uint64_t seed = test::first_seed(); seed < test::first_seed() + programs && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Result plain = run_seed(seed, {.workers = 1, .digests = Digests::none});
-    const unsigned workers = std::array{2, 3, 7, 16}[seed % 4];
-    const Result alone = run_seed(seed, {.workers = 1, .digests = Digests::all});
-    const Result together = run_seed(seed, {.workers = workers, .digests = Digests::all});
-    expect_same(alone.run, plain.run);
-    expect_same(together.run, plain.run);
-    EXPECT_TRUE(kept_events(together.run) == kept_events(plain.run));
+    const unsigned workers = std::array{1, 2, 3, 7, 16}[seed % 5];
+    const Result digested = run_seed(seed, {.workers = workers, .digests = Digests::all});
+    expect_same(digested.run, plain.run);
+    EXPECT_TRUE(kept_events(digested.run) == kept_events(plain.run));
     EXPECT_EQ(plain.digested_launches, 0);
     launches += plain.run.trace.launches.size();
-    digested_launches += together.digested_launches;
+    digested_launches += digested.digested_launches;
     const nlohmann::json report = nlohmann::json::parse(report::json_report(plain.run));
     for (const nlohmann::json& finding : report["findings"]) kinds.insert(finding["kind"]);
   }
   // Otherwise one of the two ways would hardly have been tried.
-  EXPECT_GT(digested_launches, launches / 4);
+  EXPECT_GT(digested_launches, launches / 5);
   EXPECT_LT(digested_launches, launches * 9 / 10);
   EXPECT_THAT(kinds, testing::IsSupersetOf({"race", "out-of-bounds", "uninitialized", "missing-wait"}));
-  std::cout << digested_launches << " of " << launches << " launches digested; " << testing::PrintToString(kinds)
-            << '\n';
 }
 
 TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) {

@@ -1,5 +1,6 @@
 // A program made up from the seed in argv[1]. Its kernels follow a plan that is right, except for an occasional slip
 // that may lie in a single block. It prints a checksum of every array.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -31,6 +32,7 @@ struct Step {
   int every = 1;  // only each such thread takes part
   int from_block = 0;
   int slip_block = no_block, slip_cells = 0;  // there the index is off by that much, or a barrier is missed
+  bool slip_stays_in_block = false;           // then only the first warp is off, and among its own block's cells
 };
 
 struct Plan {
@@ -60,7 +62,8 @@ __device__ __forceinline__ bool take_step(const Plan& plan, unsigned* tile, unsi
     if (step.index == by_column) at = (thread * step.shift + block) % cells;
     if (step.index == scattered) at = ((mine + turn) * 2654435761u >> 7) % cells;
     if (step.index == by_data) at = value % cells;
-    if (slips) at += step.slip_cells;
+    if (slips && !step.slip_stays_in_block) at += step.slip_cells;
+    if (slips && step.slip_stays_in_block && thread < 32) at = first + (at + size + step.slip_cells % size) % size;
     unsigned* array = plan.arrays[step.array];
     if (step.action == load) value = value * 31 + array[at];
     if (step.action == load_wide) value += reinterpret_cast<unsigned long long*>(array)[at / 2] >> 13;
@@ -80,6 +83,8 @@ __global__ void follow(Plan plan) {
   unsigned value = threadIdx.x + blockIdx.x;
   (void)(take_step<numbers>(plan, tile, value) && ...);
 }
+
+bool is_tidy = false;  // the host makes no mistake of its own
 
 struct Launch {
   Plan plan;
@@ -104,7 +109,9 @@ Launch plan_launch(Dice& dice, unsigned* const* arrays, int cells) {
   bool tile_is_filled = false;
   for (Step& step : plan.steps) {
     const Index anywhere = dice.among({own, mirrored, shifted, shifted, by_block, by_column, scattered, by_data});
-    step = {.array = int(dice.below(array_count)), .shift = int(dice.below(34)), .turns = dice.among({1, 1, 1, 3, 40})};
+    step = {.array = int(dice.below(array_count)),
+            .shift = int(dice.below(34)),
+            .turns = dice.among({1, 1, 1, 1, 1, 3, 40})};
     if (dice.one_in(3)) {
       const Action wanted = tile_is_filled ? dice.among({load_tile, load_tile, store_tile, count_in_tile}) : store_tile;
       step.action = tile_role == rest || tile_role == wanted ? wanted : barrier;
@@ -132,10 +139,30 @@ Launch plan_launch(Dice& dice, unsigned* const* arrays, int cells) {
   return launch;
 }
 
+// The usual kernel with a tile, and one slip in one block, which is all that there is to find.
+void hide_one_slip(Dice& dice, Launch& launch) {
+  const Step steps[step_count] = {{load, dice.among({own, shifted, scattered}), 0, 5},
+                                  {store_tile},
+                                  {barrier},
+                                  {load_tile, mirrored},
+                                  {load, own, 1},
+                                  {store, own, 1, 1},
+                                  {count, by_column, 2, 3},
+                                  {store, mirrored, 3, 1}};
+  std::copy_n(steps, step_count, launch.plan.steps);
+  const int size = launch.block.x * launch.block.y;
+  Step& step = launch.plan.steps[dice.among({1, 2, 4, 4, 5, 6, 7})];
+  step.slip_block = dice.below(launch.grid.x * launch.grid.y - 1);
+  step.slip_cells = dice.among({1, 33, size});
+  step.slip_stays_in_block = dice.one_in(2);
+  if (step.action == count) step.array = dice.among({0, 1});
+}
+
 void fill(Dice& dice, unsigned* array, int cells) {
   std::vector<unsigned> host(cells);
   for (unsigned& cell : host) cell = dice.below(1000);
-  const size_t bytes = cells * sizeof(unsigned), way = dice.below(20);
+  const size_t bytes = cells * sizeof(unsigned),
+               way = dice.below(is_tidy ? 16 : 22);  // the last few leave it unwritten
   if (way < 12) cudaMemcpy(array, host.data(), bytes, cudaMemcpyHostToDevice);
   if (way >= 12 && way < 16) cudaMemset(array, 0, bytes);
   if (way == 16) cudaMemset(array, 1, bytes);
@@ -148,7 +175,7 @@ unsigned* allocate(Dice& dice, int cells) {
   const size_t bytes = (cells + dice.among({0, 0, margin_cells})) * sizeof(unsigned);
   if (dice.one_in(5)) {
     cudaMallocManaged(&array, bytes);
-  } else if (size_t pitch_bytes = 0; dice.one_in(10)) {
+  } else if (size_t pitch_bytes = 0; !is_tidy && dice.one_in(10)) {
     cudaMallocPitch(&array, &pitch_bytes, cells * sizeof(unsigned) - dice.among({0, 4}), 2);
   } else {
     cudaMalloc(&array, bytes);
@@ -159,13 +186,17 @@ unsigned* allocate(Dice& dice, int cells) {
 
 int main(int, char** argv) {
   Dice dice(std::strtoull(argv[1], nullptr, 10));
-  const int cells = dice.among({3000, 6400, 13000, 20000});
+  is_tidy = dice.one_in(2);
+  const int cells = dice.among({3000, 6400, 6400, 13000});
   unsigned* arrays[array_count];
   for (unsigned*& array : arrays) array = allocate(dice, cells);
   cudaStream_t streams[2] = {};
-  if (dice.one_in(6)) cudaStreamCreateWithFlags(&streams[1], cudaStreamNonBlocking);
+  if (!is_tidy && dice.one_in(6)) cudaStreamCreateWithFlags(&streams[1], cudaStreamNonBlocking);
 
-  const Launch launches[2] = {plan_launch(dice, arrays, cells), plan_launch(dice, arrays, cells)};
+  Launch launches[2] = {plan_launch(dice, arrays, cells), plan_launch(dice, arrays, cells)};
+  for (Launch& launch : launches) {
+    if (is_tidy) hide_one_slip(dice, launch);
+  }
   for (int turn = dice.below(4); turn < 5; ++turn) {
     const size_t which = dice.below(2);
     Launch launch = launches[which];

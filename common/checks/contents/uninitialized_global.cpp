@@ -12,6 +12,8 @@
 namespace stridelab::checks {
 namespace {
 
+using UsedArray = DigestedLaunch::UsedArray;
+
 class UninitializedGlobal : public RequestCheck {
  public:
   using RequestCheck::RequestCheck;
@@ -64,18 +66,25 @@ class UninitializedGlobal : public RequestCheck {
   }
 
   [[nodiscard]] bool accepts(const DigestedLaunch& launch) const override {
-    return events_were_lost_ || std::ranges::all_of(launch.arrays, [&](const DigestedLaunch::UsedArray& used) {
-             const ByteSet nothing;
-             const ByteSet& defined = used.id < states_.size() ? states_[used.id].defined : nothing;
-             return !is_plain(program_.arrays[used.id].ref.allocation) ||
-                    (defined.all(used.bytes->read) && defined.all(used.bytes->atomic));
-           });
+    return std::ranges::all_of(
+        launch.arrays, [&](const UsedArray& used) { return reads_only_written(used) || reads_only_unwritten(used); });
+  }
+
+  // Another launch may write a part of what this one reads.
+  [[nodiscard]] bool accepts_repeats(const DigestedLaunch& launch) const override {
+    return std::ranges::all_of(launch.arrays, [&](const UsedArray& used) { return reads_only_written(used); });
   }
 
   void on_digest(const DigestedLaunch& launch) override {
-    for (const auto& [id, bytes] : launch.arrays) {
-      if (!events_were_lost_ && tracked(program_.arrays[id].ref.allocation) != trace::none)
-        states_[id].defined.add(bytes->written);
+    if (events_were_lost_) return;
+    std::set<ArrayId> unwritten;
+    for (const UsedArray& used : launch.arrays) {
+      if (tracked(program_.arrays[used.id].ref.allocation) == trace::none) continue;
+      if (!reads_only_written(used)) unwritten.insert(used.id);
+      states_[used.id].defined.add(used.bytes->written);
+    }
+    for (const Use& use : launch.profile->uses) {
+      if (unwritten.contains(use.first.array)) suspect(use.first);
     }
   }
 
@@ -254,6 +263,28 @@ class UninitializedGlobal : public RequestCheck {
     });
   }
 
+  [[nodiscard]] const ByteSet& defined_in(ArrayId id) const {
+    static const ByteSet nothing;
+    return id < states_.size() ? states_[id].defined : nothing;
+  }
+
+  [[nodiscard]] bool reads_only_written(const UsedArray& used) const {
+    if (events_were_lost_ || !is_plain(program_.arrays[used.id].ref.allocation)) return true;
+    return defined_in(used.id).all(used.bytes->read) && defined_in(used.id).all(used.bytes->atomic);
+  }
+
+  // As a benchmark does that never fills its input. The first access of each instruction is then the one to cite.
+  [[nodiscard]] bool reads_only_unwritten(const UsedArray& used) const {
+    const digest::UsedBytes& bytes = *used.bytes;
+    return bytes.written.bound() == 0 && bytes.atomic.bound() == 0 && !defined_in(used.id).any(bytes.read);
+  }
+
+  void suspect(const Witness& read) {
+    if (!reads_in_launch_.insert(circumstances_of(read)).second) return;
+    suspects_.push_back({{read, profile_, states_[read.array]}, read.thread.block});
+    if (!known_reads_.contains(circumstances_of(read))) ++sightings_;
+  }
+
   void check_read(const Requests& requests, const Request& request, const State& state) {
     bool all = true;
     request.for_each_range([&](uint64_t begin, uint64_t end) { all = all && state.defined.all(begin, end); });
@@ -262,11 +293,7 @@ class UninitializedGlobal : public RequestCheck {
     trace::for_each_lane(request.footprint->lanes, [&](int lane) {
       const int64_t offset = requests.lane_offset(request, lane);
       if (state.defined.any(offset, offset + request.event->width_bytes) || !seen_in_launch_.insert(use).second) return;
-      const Witness read = requests.witness(request, lane);
-      if (reads_in_launch_.insert(circumstances_of(read)).second) {
-        suspects_.push_back({{read, profile_, state}, request.event->block});
-        if (!known_reads_.contains(circumstances_of(read))) ++sightings_;
-      }
+      suspect(requests.witness(request, lane));
     });
   }
 

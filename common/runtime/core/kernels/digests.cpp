@@ -21,8 +21,8 @@ digest::Digester* make_digester() {
   read_setting(names::plain_launch, settings.plain_launch);
   const auto ask = [answers](trace::Digest&& digest) {
     send(std::move(digest));
-    char answer = 0;
-    if (TEMP_FAILURE_RETRY(read(answers, &answer, 1)) == 1) return answer != 0;
+    trace::Digest::Answer answer{};
+    if (TEMP_FAILURE_RETRY(read(answers, &answer, 1)) == 1) return answer;
     stop_run({trace::Stop::Cause::unsupported, "the program has closed a file that Stridelab needs"});
   };
   const auto hold = [shares = trace::DetailShares(settings.max_detail_bytes)](std::vector<trace::EventBatch> batches) {
