@@ -10,13 +10,20 @@
 
 namespace stridelab::checks {
 
+bool DetailKeeper::take_room_for_copy(uint64_t size_bytes) {
+  if (kept_bytes_ + size_bytes > shares_.copies_bytes) {
+    if (late_copy_bytes_ + size_bytes > shares_.late_copies_bytes) return false;
+    make_room(size_bytes, false);
+    if (!has_room(size_bytes)) return false;
+    late_copy_bytes_ += size_bytes;
+  }
+  kept_bytes_ += size_bytes;
+  return true;
+}
+
 void DetailKeeper::keep_data(trace::Call& call, trace::Trace& trace) {
   const auto keep_or_drop = [&](trace::Bytes& data) {
-    if (data.size() <= few_copied_bytes) return;
-    if (kept_bytes_ + data.size() <= shares_.copies_bytes) {
-      kept_bytes_ += data.size();
-      return;
-    }
+    if (data.size() <= few_copied_bytes || take_room_for_copy(data.size())) return;
     trace.dropped_data_bytes += data.size();
     data = trace::Bytes();
   };
@@ -67,7 +74,7 @@ void DetailKeeper::shelve_oldest() {
   Shelf& shelf = shelves_[launch_];
   kept.is_evidence = kept.is_evidence && evidence_bytes_ + size_bytes <= shares_.findings_bytes;
   if (shelf.is_full && !kept.is_evidence) return;
-  make_room(kept);
+  make_room(size_bytes, kept.is_evidence);
   if (!has_room(size_bytes)) {
     shelf.is_full = true;
     return;
@@ -80,15 +87,16 @@ void DetailKeeper::shelve_oldest() {
   shelf.kept.push_back(std::move(kept));
 }
 
-// An earlier launch gives up all its spare batches at once. The running one gives up its latest, and only for evidence.
-void DetailKeeper::make_room(const Kept& wanted) {
-  while (!has_room(wanted.size_bytes()) && !launches_with_spares_.empty()) {
+// An earlier launch gives up all its spare batches at once. The latest one gives up its last few, and only for
+// evidence.
+void DetailKeeper::make_room(uint64_t size_bytes, bool is_for_evidence) {
+  while (!has_room(size_bytes) && !launches_with_spares_.empty()) {
     const size_t launch = launches_with_spares_.front();
-    if (launch == launch_ && !wanted.is_evidence) return;
+    if (launch == launch_ && !is_for_evidence) return;
     std::vector<Kept>& kept = shelves_[launch].kept;
     shelves_[launch].is_full = true;
     for (size_t index = kept.size(); index-- != 0;) {
-      if (launch == launch_ && has_room(wanted.size_bytes())) return;
+      if (launch == launch_ && has_room(size_bytes)) return;
       if (!kept[index].is_spare) continue;
       kept_bytes_ -= kept[index].size_bytes();
       kept.erase(kept.begin() + static_cast<ptrdiff_t>(index));

@@ -47,14 +47,15 @@ class DetailKeeper {
   }
   [[nodiscard]] bool is_wanted(size_t launch) const { return options_.keep_launch.value_or(launch + 1) == launch + 1; }
   void shelve_oldest();
-  void make_room(const Kept& wanted);
+  bool take_room_for_copy(uint64_t size_bytes);
+  void make_room(uint64_t size_bytes, bool is_for_evidence);
   static void hand_over(Shelf& shelf, trace::LaunchDetail& launch);
 
   const RecorderOptions& options_;
   trace::DetailShares shares_;
   std::vector<Shelf> shelves_;               // by launch
   std::deque<size_t> launches_with_spares_;  // oldest first
-  uint64_t kept_bytes_ = 0, evidence_bytes_ = 0;
+  uint64_t kept_bytes_ = 0, evidence_bytes_ = 0, late_copy_bytes_ = 0;
 
   // The latest batches, until it is known whether they are evidence.
   size_t launch_ = 0;

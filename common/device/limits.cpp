@@ -37,8 +37,10 @@ trace::Stop LaunchLimits::stalled(const trace::Kernel& kernel, trace::SourceLoca
 trace::Stop LaunchLimits::too_slow(const trace::Kernel& kernel, trace::SourceLocation location, uint64_t ended_blocks,
                                    uint64_t blocks) const {
   trace::Stop stop = out_of_time(kernel, std::move(location));
-  stop.message += fmt::format(", though it was making progress ({} of {} had ended)", base::grouped(ended_blocks),
-                              base::counted(blocks, "block"));
+  const std::string sign = ended_blocks == 0
+                               ? "its accesses were moving on to new memory"
+                               : base::grouped(ended_blocks) + " of " + base::counted(blocks, "block") + " had ended";
+  stop.message += ", though it was making progress (" + sign + ")";
   stop.remedy = "raise --max-kernel-seconds";
   return stop;
 }

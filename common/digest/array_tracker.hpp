@@ -38,8 +38,10 @@ class ArrayTracker {
 
   static void add(model::ByteSet& bytes, const model::Footprint& footprint, uint64_t offset_bytes) {
     constexpr size_t few_ranges = 4;
+    const uint64_t begin = offset_bytes + footprint.bounds.begin, end = offset_bytes + footprint.bounds.end;
+    if (bytes.is_in_full_chunk(begin, end)) return;
     if (footprint.ranges().size() > few_ranges) {
-      if (bytes.all(offset_bytes + footprint.bounds.begin, offset_bytes + footprint.bounds.end)) return;
+      if (bytes.all(begin, end)) return;
       for (const model::ByteRange& range : footprint.ranges()) bytes.prefetch(offset_bytes + range.begin);
     }
     for (const model::ByteRange& range : footprint.ranges())

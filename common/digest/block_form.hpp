@@ -23,6 +23,7 @@ class BlockForm {
   }
   void add_meeting(const trace::Event& event) {
     has_meetings_ = true;
+    add_unplaced(event);
     add(event, event.address);
   }
 
@@ -32,10 +33,7 @@ class BlockForm {
   static uint64_t identity(const trace::Event& event) {
     return (uint64_t{event.site} * trace::warp_lanes + event.warp) << 32 | event.lanes;
   }
-  void add(const trace::Event& event, uint64_t where) {
-    add_unplaced(event);
-    layout_ = base::hash_pair(layout_ ^ where, identity(event));
-  }
+  void add(const trace::Event& event, uint64_t where) { layout_ = base::hash_pair(layout_ ^ where, identity(event)); }
 
   uint64_t layout_, order_ = 0;
   bool has_meetings_ = false;

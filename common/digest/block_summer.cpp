@@ -84,15 +84,18 @@ void BlockSummer::note_store(const trace::Event& event) {
   if (std::exchange(array.storing_block, event.block) != event.block) stored_arrays_.push_back(&array);
 }
 
-const model::Footprint& BlockSummer::footprint_of(const trace::EventBatch& batch, const trace::Event& event) {
-  if (std::exchange(batch_of_footprints_, &batch) != &batch) footprints_.start(batch);
+void BlockSummer::enter(const Piece& piece) {
+  if (std::exchange(batch_of_footprints_, piece.batch) != piece.batch) footprints_.start(*piece.batch);
+}
+
+const model::Footprint& BlockSummer::footprint_of(const trace::Event& event) {
   footprints_.trim();
   return footprints_.get(event.pattern, event.lanes, event.width_bytes);
 }
 
 void BlockSummer::add_access(const trace::EventBatch& batch, const trace::Event& event, BlockForm& form) {
   Use& use = use_of(event);
-  const model::Footprint& footprint = footprint_of(batch, event);
+  const model::Footprint& footprint = footprint_of(event);
   const uint64_t offset = event.address - use.sums.array_address;
   const bool is_inside = std::cmp_less_equal(-footprint.bounds.begin, offset) &&
                          std::cmp_less_equal(footprint.bounds.end, use.array_bytes - offset);
@@ -126,7 +129,8 @@ void BlockSummer::add_access(const trace::EventBatch& batch, const trace::Event&
   }
 }
 
-[[gnu::flatten]] void BlockSummer::add_piece(const Piece& piece, BlockForm& form) {
+[[gnu::flatten]] BlockForm BlockSummer::add_piece(const Piece& piece, BlockForm form) {
+  enter(piece);
   for (const trace::Event& event : piece.events()) {
     if (event.is_access()) {
       add_access(*piece.batch, event, form);
@@ -136,13 +140,14 @@ void BlockSummer::add_access(const trace::EventBatch& batch, const trace::Event&
       form.add_meeting(event);
     }
   }
+  return form;
 }
 
 void BlockSummer::end_block() {
   const uint32_t block = pieces_.front().events().front().block;
   is_needed_ = model::sampling::is_telling(block, facts_.launch.grid);
   BlockForm form(form_seed_);
-  for (const Piece& piece : pieces_) add_piece(piece, form);
+  for (const Piece& piece : pieces_) form = add_piece(piece, form);
   for (Array* array : stored_arrays_) {
     array->tracker.end_block();
     array->origin.reset();
@@ -164,9 +169,10 @@ uint64_t BlockSummer::count_sampled_sweeps() {
   uint64_t sweeps = 0;
   std::unordered_map<const Use*, std::array<uint32_t, trace::max_block_threads / trace::warp_lanes>> turns;
   for (const Piece& piece : pieces_) {
+    enter(piece);
     for (const trace::Event& event : piece.events()) {
       if (event.is_access() && ++turns[&use_of(event)][event.warp] <= model::sampling::turns)
-        sweeps += footprint_of(*piece.batch, event).runs().size();
+        sweeps += footprint_of(event).runs().size();
     }
   }
   return sweeps;

@@ -80,9 +80,11 @@ class BlockSummer {
   [[nodiscard]] ArrayBounds shared_array_at(uint64_t address) const;
   void note_store(const trace::Event& event);
   void end_block();
-  void add_piece(const Piece& piece, BlockForm& form);
+  BlockForm add_piece(const Piece& piece, BlockForm form);
   void add_access(const trace::EventBatch& batch, const trace::Event& event, BlockForm& form);
-  const model::Footprint& footprint_of(const trace::EventBatch& batch, const trace::Event& event);
+  void enter(const Piece& piece);
+  // Of an event of the piece that was entered last.
+  const model::Footprint& footprint_of(const trace::Event& event);
   uint64_t count_sampled_sweeps();
   void set_block_aside(uint64_t sampled_sweeps);
 

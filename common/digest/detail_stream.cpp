@@ -1,6 +1,7 @@
 #include "digest/detail_stream.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stridelab::digest {
 namespace {

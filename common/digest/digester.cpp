@@ -102,10 +102,12 @@ std::optional<device::LaunchResult> Digester::hold_trial(const Attempt& attempt,
   const trace::DetailShares shares(settings_.max_detail_bytes);
   const uint32_t kernel = attempt.facts.launch.kernel;
   const uint64_t room_bytes = detail_room_bytes_;
-  const bool is_held = has_dropped_detail_ && (pictured_kernels_.contains(kernel) || room_bytes < shares.part_bytes);
+  const bool is_held =
+      has_dropped_detail_ && (pictured_kernels_.contains(kernel) || room_bytes < shares.last_part_bytes);
   const uint64_t whole_bytes = is_held ? shares.last_launches_bytes : room_bytes;
+  const uint64_t part_bytes = is_held ? shares.last_part_bytes : shares.first_part_bytes;
   std::vector<trace::EventBatch> held;
-  DetailStream detail({whole_bytes, std::min(whole_bytes, shares.part_bytes)}, attempt.facts.launch.grid.count(),
+  DetailStream detail({whole_bytes, std::min(whole_bytes, part_bytes)}, attempt.facts.launch.grid.count(),
                       [&](trace::EventBatch&& batch) {
                         batch.call = attempt.call;
                         is_held ? held.push_back(std::move(batch)) : link_.send(trace::Detail{std::move(batch)});

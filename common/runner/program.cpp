@@ -124,6 +124,8 @@ size_t Program::read_records(std::span<std::byte> destination) {
   while (!empty.empty()) {
     size_t count = 0;
     if (unread_.empty() && empty.size() >= buffer_.size()) {
+      // A fresh huge page is cleared when it is first touched. Inside read(), the writer would spin all that time.
+      empty.front() = empty.back() = std::byte{};
       count = read_some(empty);
     } else {
       if (unread_.empty()) unread_ = std::span(buffer_).first(read_some(buffer_));

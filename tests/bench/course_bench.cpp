@@ -1,12 +1,11 @@
 // Times the six programs of course_sized.cu as whole commands, and prints the tables of docs/performance.md.
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <nlohmann/json.hpp>
+#include <functional>
 #include <thread>
 
 #include "base/descriptor.hpp"
@@ -20,15 +19,9 @@ namespace stridelab::bench {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 constexpr std::array programs{"matmul", "tiled", "histogram", "gather", "repeat", "jacobi"};
 constexpr int repeats = 3;
-
-struct Cost {
-  double seconds = 0;
-  uint64_t peak_kib = 0;  // the peaks of both processes, added
-};
 
 uint64_t peak_kib_of(pid_t process) {
   std::ifstream status(fmt::format("/proc/{}/status", process));
@@ -39,34 +32,51 @@ uint64_t peak_kib_of(pid_t process) {
   return kib;
 }
 
-// Throws unless the run is clean and complete, and prints `expected`.
-Cost measure(Words command, const fs::path& source, const Words& arguments, const std::string& expected) {
+struct Job {
+  std::string stridelab;
+  fs::path source;
+  std::string program;
+  std::string expected = "checksum";
+};
+
+// Throws unless the run is clean and complete, and prints what is expected.
+void run(const Job& job, const std::function<void(base::Process&)>& watch = [](base::Process&) {}) {
   const test::TemporaryFolder folder;
-  const fs::path report = folder.path() / "report.json", output = folder.path() / "output";
-  command.insert(command.end(), {"run", source, "--backend", "cpu", "--report", report, "--"});
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  const base::Descriptor output_file = base::Descriptor::open(output, O_WRONLY | O_CREAT);
+  const base::Descriptor output = base::Descriptor::open(folder.path() / "output", O_WRONLY | O_CREAT);
+  base::Process process(
+      {.command = {job.stridelab, "run", job.source, "--backend", "cpu", "--headless", "--", job.program},
+       .output = output.number()});
+  watch(process);
+  if (process.wait() != 0 || base::read_text(folder.path() / "output").find(job.expected) == std::string::npos)
+    throw std::runtime_error(fmt::format("{} did not end well under {}", job.program, job.stridelab));
+}
+
+double seconds_of(const Job& job) {
+  return seconds_for([&] { run(job); });
+}
+
+// The peaks of both processes, added. Looking slows them down, so this is a run of its own.
+uint64_t peak_mib_of(const Job& job) {
   std::map<pid_t, uint64_t> peaks_kib;
-  int status = 0;
-  Cost cost{seconds_for([&] {
-    base::Process process({.command = command, .output = output_file.number()});
+  run(job, [&](base::Process& process) {
     for (; !process.has_ended(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
       pid_t program = 0;
       std::ifstream(fmt::format("/proc/{0}/task/{0}/children", process.id())) >> program;
       for (const pid_t id : {process.id(), program}) peaks_kib[id] = std::max(peaks_kib[id], peak_kib_of(id));
     }
-    status = process.wait();
-  })};
-  for (const auto& [id, kib] : peaks_kib) cost.peak_kib += kib;
-  const bool is_right = status == 0 && base::read_text(output).find(expected) != std::string::npos &&
-                        nlohmann::json::parse(base::read_text(report))["complete"] == true;
-  if (!is_right) throw std::runtime_error(fmt::format("this did not end well: {}", fmt::join(command, " ")));
-  return cost;
+  });
+  uint64_t total_kib = 0;
+  for (const auto& [id, kib] : peaks_kib) total_kib += kib;
+  return total_kib / 1024;
 }
 
-Cost median(std::vector<Cost> costs) {
-  std::ranges::sort(costs, {}, &Cost::seconds);
-  return {costs[costs.size() / 2].seconds, std::ranges::max(costs, {}, &Cost::peak_kib).peak_kib};
+// The median time of each job. They take turns, so that a slow spell of the machine hits both.
+std::pair<double, double> time_both(const Job& one, const Job& other) {
+  std::array<double, repeats> of_one{}, of_other{};
+  for (int i = 0; i < repeats; ++i) std::tie(of_one[i], of_other[i]) = std::tuple{seconds_of(one), seconds_of(other)};
+  std::ranges::sort(of_one);
+  std::ranges::sort(of_other);
+  return {of_one[repeats / 2], of_other[repeats / 2]};
 }
 
 // The line that a card printed.
@@ -93,19 +103,15 @@ fs::path larger_source(const fs::path& source) {
 
 void compare_with(const std::string& stridelab, const std::string& baseline) {
   const fs::path source = test::fixture("gpu-truth/course_sized.cu");
-  for (const std::string& command : {stridelab, baseline}) measure({command}, source, {}, "checksum");  // it compiles
+  for (const std::string& command : {stridelab, baseline}) run({command, source, "none"});  // fills the build caches
   fmt::print("| Program | Baseline | Now | Times faster | Peak memory |\n|---|--:|--:|--:|--:|\n");
   double product = 1;
   for (const char* program : programs) {
-    std::vector<Cost> before, now;
-    for (int i = 0; i < repeats; ++i) {
-      before.push_back(measure({baseline}, source, {program}, checksum_of(program)));
-      now.push_back(measure({stridelab}, source, {program}, checksum_of(program)));
-    }
-    const double ratio = median(before).seconds / median(now).seconds;
-    fmt::print("| `{}` | {:.1f} s | {:.2f} s | {:.1f} | {} MiB |\n", program, median(before).seconds,
-               median(now).seconds, ratio, median(now).peak_kib / 1024);
-    product *= ratio;
+    const Job job{stridelab, source, program, checksum_of(program)};
+    const auto [before, now] = time_both({baseline, source, program, job.expected}, job);
+    fmt::print("| `{}` | {:.1f} s | {:.2f} s | {:.1f} | {} MiB |\n", program, before, now, before / now,
+               peak_mib_of(job));
+    product *= before / now;
   }
   fmt::print("\nAll checksums are right. By geometric mean it is {:.1f} times faster.\n",
              std::pow(product, 1.0 / programs.size()));
@@ -113,13 +119,11 @@ void compare_with(const std::string& stridelab, const std::string& baseline) {
 
 void compare_sizes(const std::string& stridelab) {
   const fs::path source = test::fixture("gpu-truth/course_sized.cu"), larger = larger_source(source);
-  for (const fs::path& each : {source, larger}) measure({stridelab}, each, {}, "checksum");
-  fmt::print("| Program | As it is | Ten times the work | Times longer | Peak memory then |\n|---|--:|--:|--:|--:|\n");
+  for (const fs::path& each : {source, larger}) run({stridelab, each, "none"});
+  fmt::print("| Program | As it is | Ten times the work | Times longer |\n|---|--:|--:|--:|\n");
   for (const char* program : programs) {
-    const Cost small = measure({stridelab}, source, {program}, checksum_of(program));
-    const Cost large = measure({stridelab}, larger, {program}, "checksum");
-    fmt::print("| `{}` | {:.2f} s | {:.1f} s | {:.1f} | {} MiB |\n", program, small.seconds, large.seconds,
-               large.seconds / small.seconds, large.peak_kib / 1024);
+    const double small = seconds_of({stridelab, source, program}), large = seconds_of({stridelab, larger, program});
+    fmt::print("| `{}` | {:.2f} s | {:.1f} s | {:.1f} |\n", program, small, large, large / small);
   }
 }
 

@@ -33,7 +33,9 @@ size_t kept_events_of(const trace::LaunchDetail& launch, uint32_t block) {
 TEST(Detail, KeepsTheFirstAndLastLaunchesAndTheBlockOfAFinding) {
   Script script({.max_detail_bytes = max_detail_bytes});
   for (int number = 0; number < 30; ++number) launch(script, number == 15 ? 40 : trace::none);
+  script.copy_to_host();
   const model::Run run = script.finish();
+  EXPECT_EQ(run.trace.dropped_data_bytes, 0);
   const std::vector<trace::LaunchDetail>& launches = run.trace.launches;
   EXPECT_EQ(launches.front().dropped_events, 0);
   EXPECT_EQ(launches.back().dropped_events, 0);

@@ -61,6 +61,14 @@ class Script {
     recorder.add(std::move(end));
   }
 
+  void copy_to_host() {
+    recorder.add(trace::Call{.kind = trace::CallKind::copy,
+                             .source = {array_address, 0, 0, 0},
+                             .extent = {4 * cells},
+                             .data = trace::Bytes(4 * cells)});
+    ++call_;
+  }
+
   Run finish() {
     recorder.add(trace::Exit{});
     Run run = recorder.finish({});

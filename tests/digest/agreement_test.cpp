@@ -83,7 +83,7 @@ TEST(RandomKernels, GiveTheSameRunThroughDigestsForAnyNumberOfWorkers) {
 }
 
 TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) {
-  constexpr uint64_t programs = 12, max_detail_bytes = 4 << 20;
+  constexpr uint64_t programs = 12, max_detail_bytes = 600 << 10;
   uint64_t partial_runs = 0;
   for (uint64_t seed = 0; seed < programs; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));

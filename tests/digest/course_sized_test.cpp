@@ -34,7 +34,7 @@ TEST(CourseSized, ProgramsPrintWhatACardDoesAndAreCheckedWhole) {
   }
 }
 
-TEST(CourseSized, AMistakeInOneBlockOfOneLateLaunchIsFoundAndCanBeFollowed) {
+TEST(CourseSized, AMistakeInOneBlockOfOneLateLaunchIsFoundAndItsBlockKept) {
   std::string source = replaced(base::read_text(course_sized), "i < 10000", "i < 1000");
   source = replaced(source,
                     "unsigned* c, int n) {\n  int row = blockIdx.y * blockDim.y + threadIdx.y, col = blockIdx.x * "

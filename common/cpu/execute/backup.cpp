@@ -111,7 +111,8 @@ uint8_t* Backup::page_states_of(const Region& region) {
 }
 
 void Backup::count(uint64_t size_bytes) {
-  if ((held_bytes_ += size_bytes) > max_backup_bytes) throw device::TrialFailed{};
+  held_bytes_ += size_bytes;
+  if (held_bytes_ > max_backup_bytes) throw device::TrialFailed{};
 }
 
 }  // namespace stridelab::cpu

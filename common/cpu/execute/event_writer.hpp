@@ -20,8 +20,9 @@ class EventWriter {
 
   // Call this before each event: it may start a new batch.
   void make_room() {
-    if (event_count_ == max_events || values_bytes_ > max_values_bytes) flush();
+    if (is_full()) flush();
   }
+  [[nodiscard]] bool is_full() const { return event_count_ == max_events || values_bytes_ > max_values_bytes; }
   // Changes with each batch, and with it the meaning of pattern indices.
   [[nodiscard]] uint64_t batch_serial() const { return batch_serial_; }
   uint32_t pattern_index(const trace::LanePattern& pattern);

@@ -36,6 +36,13 @@ struct SiteCache {
   uint64_t batch_serial = 0;
   uint32_t pattern_index = 0;
   uint64_t latest_address = 0;
+
+  // A whole warp's load that follows the pattern from one of these first addresses needs no other check.
+  struct Rut {
+    uint64_t batch_serial = 0;  // in which this holds
+    uint64_t first_address = 0, address_count = 0;
+    uint64_t window_address = 0;  // by which an event's address is lower
+  } rut;
 };
 
 // One worker's state. It serves block after block.

@@ -84,11 +84,12 @@ class TrialRunner {
     }
   }
 
-  // A kernel that prints a great deal is held to the limit of a card's buffer as it runs, which takes the usual order.
+  // Only the start of a flood of text is shown, and an ordinary run drops the rest as it goes.
   void keep_text(uint64_t task, std::string text) {
     constexpr size_t max_printed_bytes = 16 << 20;
     const std::lock_guard lock(mutex_);
-    if ((printed_bytes_ += text.size()) > max_printed_bytes) throw device::TrialFailed{};
+    printed_bytes_ += text.size();
+    if (printed_bytes_ > max_printed_bytes) throw device::TrialFailed{};
     printed_[task] = std::move(text);
   }
 

@@ -36,7 +36,6 @@ constexpr int half_warp = warp_lanes / 2;
   site.lowest_offset = lowest;
   site.span_bytes =
       std::min<uint64_t>(static_cast<uint64_t>(highest) - static_cast<uint64_t>(lowest), INT64_MAX) + width_bytes;
-  site.batch_serial = 0;
 }
 
 template <class Word, class Pattern>
@@ -92,6 +91,7 @@ struct Transfer {
   // False if the request had to be served lane by lane.
   [[gnu::noinline]] static bool relearn(const Op& op, Warp& warp, LaneMask lanes, std::byte* values, bool repeats) {
     SiteCache& site = warp.block.sites[op.site];
+    site.batch_serial = site.rut.batch_serial = 0;
     LaneAddresses addresses;
     find_addresses(op, warp, addresses);
     const uint64_t address = addresses[std::countr_zero(lanes)];
@@ -150,6 +150,15 @@ struct Transfer {
     }
   }
 
+  static void note_rut(const Op& op, SiteCache& site, uint64_t window_address) {
+    const Region& region = site.region;
+    if (site.lanes != all_lanes || (op.mode.variant & short_address) || region.space == trace::Space::local ||
+        region.owners)
+      return;
+    site.rut = {site.batch_serial, region.address - site.lowest_offset, region.size_bytes - site.span_bytes + 1,
+                window_address};
+  }
+
   static void record(const Op& op, Warp& warp, SiteCache& site, uint64_t address, const std::byte* values) {
     EventWriter& events = warp.block.events;
     events.make_room();
@@ -162,6 +171,8 @@ struct Transfer {
     event.pattern = site.pattern_index;
     event.space = site.region.space;
     event.width_bytes = width;
+    if (kind == EventKind::load && site.rut.batch_serial != site.batch_serial)
+      note_rut(op, site, address - event.address);
     std::byte* next = events.add(event, width * std::popcount(site.lanes));
     if (next == nullptr) return;
     if (site.lanes == all_lanes) {
@@ -183,9 +194,12 @@ void with_element_type(ptx::Type type, Visit visit) {
 
 template <size_t width>
 struct Load {
+  static bool fills_row(const Op& op) {
+    return width >= 4 && op.mode.type.size_bytes == width && op.out[0] != op.in[0];
+  }
+
   static void run(const Op& op, Warp& warp, LaneMask lanes) {
-    const bool is_whole_row = width >= 4 && op.mode.type.size_bytes == width;
-    if (is_whole_row && op.out[0] != op.in[0]) {
+    if (fills_row(op)) {
       return Transfer<width, EventKind::load>::run(op, warp, lanes, warp.row<std::byte>(op.out[0]));
     }
     load_elements(op, warp, lanes);
@@ -203,6 +217,36 @@ struct Load {
         });
       }
     });
+  }
+};
+
+// Most of a run's time goes into loads that are just like the one before, so they have a short handler of their own.
+template <size_t width>
+struct UsualLoad {
+  static void run(const Op& op, Warp& warp, LaneMask lanes) {
+    SiteCache& site = warp.block.sites[op.site];
+    EventWriter& events = warp.block.events;
+    if (lanes != all_lanes || site.rut.batch_serial != events.batch_serial() || events.is_full() ||
+        !Load<width>::fills_row(op))
+      return any_load(op, warp, lanes);
+    const auto* row = warp.row<uint64_t>(op.in[0]);
+    const uint64_t address = row[0] + op.immediate;
+    const bool is_in_rut = address - site.rut.first_address < site.rut.address_count && address % width == 0;
+    if (!is_in_rut || !follows_pattern(row, site.pattern, all_lanes)) return any_load(op, warp, lanes);
+
+    auto* values = warp.row<std::byte>(op.out[0]);
+    Transfer<width, EventKind::load>::move_lanes(site, site.region.bytes + (address - site.region.address), values);
+    site.latest_address = address;
+    trace::Event event = warp.event(EventKind::load, op.site, all_lanes);
+    event.address = address - site.rut.window_address;
+    event.pattern = site.pattern_index;
+    event.space = site.region.space;
+    event.width_bytes = width;
+    if (std::byte* kept = events.add(event, width * warp_lanes)) std::memcpy(kept, values, width * warp_lanes);
+  }
+
+  [[gnu::noinline]] static void any_load(const Op& op, Warp& warp, LaneMask lanes) {
+    Vectorized<Load<width>>::handler()(op, warp, lanes);
   }
 };
 
@@ -249,7 +293,10 @@ Handler handler_for(size_t width_bytes) {
 
 }  // namespace
 
-Handler load_handler(size_t width_bytes) { return handler_for<Load>(width_bytes); }
+Handler load_handler(size_t width_bytes) {
+  if (width_bytes == 4) return Vectorized<UsualLoad<4>>::handler();
+  return width_bytes == 8 ? Vectorized<UsualLoad<8>>::handler() : handler_for<Load>(width_bytes);
+}
 Handler store_handler(size_t width_bytes) { return handler_for<Store>(width_bytes); }
 
 }  // namespace stridelab::cpu

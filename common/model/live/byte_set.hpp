@@ -45,6 +45,11 @@ class ByteSet {
   [[nodiscard]] bool contains(uint64_t offset) const { return any(offset, offset + 1); }
   [[nodiscard]] bool any(const ByteSet& other) const;
   [[nodiscard]] bool all(const ByteSet& other) const;
+  // The quickest way to all(), which may say no where that says yes.
+  [[nodiscard]] bool is_in_full_chunk(uint64_t begin, uint64_t end) const {
+    const uint64_t index = begin / chunk_bits;
+    return begin < end && index == (end - 1) / chunk_bits && index < chunks_.size() && chunks_[index].full;
+  }
   // The first offset of the range that is in the set (or is not), or else `end`.
   [[nodiscard]] uint64_t find(uint64_t begin, uint64_t end, bool present) const;
   [[nodiscard]] uint64_t count(uint64_t begin, uint64_t end) const;
@@ -95,10 +100,6 @@ class ByteSet {
     const uint64_t index = begin % chunk_bits / word_bits;
     // The last word goes the slow way, which notices a chunk that has become full.
     return index + 1 < std::min(words.size(), static_cast<size_t>(chunk_words - 1)) ? &words[index] : nullptr;
-  }
-  [[nodiscard]] bool is_in_full_chunk(uint64_t begin, uint64_t end) const {
-    const uint64_t index = begin / chunk_bits;
-    return begin < end && index == (end - 1) / chunk_bits && index < chunks_.size() && chunks_[index].full;
   }
   [[nodiscard]] bool has(uint64_t begin, uint64_t end, bool present) const {
     const uint64_t* words = pair_holding(chunks_, begin, end);

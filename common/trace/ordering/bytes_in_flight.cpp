@@ -36,8 +36,9 @@ void PagedBytes::add(uint64_t begin, uint64_t end) {
     const uint64_t page = begin - begin % page_bytes, stop = std::min(end, page + page_bytes);
     const bool is_whole = stop - begin == page_bytes;
     if (latest_ == nullptr || latest_address_ != page) {
-      const auto [entry, is_new] = pages.try_emplace(page);
-      if (is_new && !is_whole) entry->second = std::make_unique<Bits>();
+      const size_t page_count = pages.size();
+      const auto entry = pages.try_emplace(pages.end(), page);  // most come in order
+      if (pages.size() != page_count && !is_whole) entry->second = std::make_unique<Bits>();
       latest_ = &entry->second;
       latest_address_ = page;
     }
@@ -57,8 +58,10 @@ void BytesInFlight::add(CallIndex call, ByteUse use, PagedBytes bytes, const OnC
     for_each_page(none, [](uint64_t, bool) {});
     swept_page_count_ = pages_.size();
   }
+  auto next = pages_.end();
   for (auto& [page, used] : bytes.pages) {
-    std::vector<Held>& all = pages_[page];
+    if (next == pages_.end() || next->first != page) next = pages_.try_emplace(next, page);
+    std::vector<Held>& all = (next++)->second;
     held_bytes_ -= size_bytes_of(all);
     for (Held& held : all) {
       if (held.call == call) continue;
