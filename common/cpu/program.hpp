@@ -37,6 +37,7 @@ enum class Meaning : uint8_t {
   wide_product,  // of 32 bits, to 64
   widening,      // likewise
   left_shift,
+  indexing,  // see indexing_handler()
   negation,  // of a predicate
 };
 

@@ -12,6 +12,10 @@ namespace {
 
 constexpr uint32_t threads = 48, blocks = 2, variables = 6, argument_count = 3;
 
+constexpr uint32_t table_cell = 600;  // well behind the results
+
+uint32_t table_value(uint32_t cell) { return cell * 7; }
+
 struct Thread {
   std::array<uint32_t, variables + argument_count> r{};  // the last are never written: %t, the block's size and 5
   uint64_t hash = 0;
@@ -43,6 +47,7 @@ class Generator {
   // Each has another statement between its steps, which may change their inputs.
   Effect simple(bool may_nest = true) {
     const uint32_t to = random_() % variables, a = any(), b = any(), c = any(), form = random_() % 6;
+    if (may_nest && random_() % 4 == 0) return load(to, a);
     if (form == 0 || !may_nest) {
       text += fmt::format("mov.b32 %r{}, %r{};\n", to, a);
       return [=](Thread& t) { t.r[to] = t.r[a]; };
@@ -68,6 +73,17 @@ class Generator {
       if (form <= 2) t.r[to] = narrow + (form == 1 ? t.r[c] : 0);
       if (form > 2) t.hash = t.hash * 31 + wide;
     };
+  }
+
+  // From the table, with an index that a whole warp shares, that counts up, or that is scattered. It may be negative.
+  Effect load(uint32_t to, uint32_t source) {
+    const std::string index = fresh("b32"), wide = fresh("b64"), offset = fresh("b64"), address = fresh("b64");
+    const uint32_t mask = std::array{0, 63, 63, 5}[random_() % 4], less = random_() % 2 == 0 ? 0 : random_() % 40;
+    text += fmt::format(
+        "and.b32 {0}, %r{1}, {2}; sub.s32 {0}, {0}, {3}; cvt.s64.s32 {4}, {0}; shl.b64 {5}, {4}, 2;\n"
+        "add.s64 {6}, %table, {5}; ld.u32 %r{7}, [{6}];\n",
+        index, source, mask, less, wide, offset, address, to);
+    return [=](Thread& t) { t.r[to] = table_value(table_cell + (t.r[source] & mask) - less); };
   }
 
   // A loop of up to three turns, or an if, on which the lanes of a warp differ.
@@ -102,14 +118,17 @@ TEST(Passes, ChangeNoThreadsResult) {
 .target sm_75
 .address_size 64
 .visible .entry run(.param .u64 cells) {{
-.reg .b32 %r<9>, %block, %thread; .reg .b64 %hash, %wide, %cells;
+.reg .b32 %r<9>, %block, %thread; .reg .b64 %hash, %wide, %cells, %table;
 ld.param.u64 %cells, [cells]; mov.u32 %block, %ctaid.x; mov.u32 %r7, %ntid.x; mov.u32 %thread, %tid.x;
-mad.lo.u32 %r6, %block, %r7, %thread; mov.u32 %r8, 5; mov.u64 %hash, 0;
+mad.lo.u32 %r6, %block, %r7, %thread; mov.u32 %r8, 5; mov.u64 %hash, 0; add.u64 %table, %cells, {};
 {}{}{}mad.wide.u32 %wide, %r6, 8, %cells; st.global.u64 [%wide], %hash;
 ret;
 }})",
-                                           start, generator.text, finish);
+                                           4 * table_cell, start, generator.text, finish);
     Machine machine;
+    std::vector<uint32_t> table(2 * table_cell - 200);
+    for (uint32_t cell = 0; cell < table.size(); ++cell) table[cell] = table_value(cell);
+    machine.write(table);
     machine.run(module, {blocks}, {threads});
     const std::vector<uint64_t> got = machine.read<uint64_t>();
     for (uint32_t number = 0; number < blocks * threads; ++number) {
@@ -120,6 +139,23 @@ ret;
       ASSERT_EQ(got[number], thread.hash) << "thread " << number << " of\n" << module;
     }
   }
+}
+
+// The lanes' indices differ as they did the turn before, but now some have wrapped round.
+TEST(Passes, HideNoAccessWhoseIndexWrapsRound) {
+  Machine machine;
+  const device::LaunchResult result = machine.run(R"(.version 7.0
+.target sm_75
+.address_size 64
+.visible .entry run(.param .u64 cells) {
+.reg .pred %more; .reg .b32 %first, %index, %lane, %value; .reg .b64 %cells, %middle, %offset, %address;
+ld.param.u64 %cells, [cells]; add.u64 %middle, %cells, 2048; mov.u32 %first, 33; mov.u32 %lane, %tid.x;
+LOOP: sub.u32 %index, %first, %lane; mul.wide.u32 %offset, %index, 4; add.u64 %address, %middle, %offset;
+ld.u32 %value, [%address]; sub.u32 %first, %first, 1; setp.ge.u32 %more, %first, 30; @%more bra LOOP;
+ret;
+})",
+                                                  {1}, {32});
+  EXPECT_EQ(result.fault, device::Fault::illegal_address);
 }
 
 }  // namespace

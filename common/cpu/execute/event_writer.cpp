@@ -12,7 +12,8 @@ EventWriter::Sink EventWriter::copying_to(device::BatchSink sink) {
 
 uint32_t EventWriter::pattern_index(const trace::LanePattern& pattern) {
   uint64_t hash = 0;
-  for (const int64_t offset : pattern) hash = std::rotl(hash, 5) + static_cast<uint64_t>(offset);
+  for (uint32_t lane = 0; lane < pattern.size(); ++lane)
+    hash += uint64_t{static_cast<uint32_t>(pattern[lane])} * (lane * lane * 64 + 1);
   uint32_t& index = recent_patterns_[hash * 0x9E37'79B9'7F4A'7C15 >> 56];
   if (index >= patterns_.size() || patterns_[index] != pattern) {
     index = patterns_.size();

@@ -123,6 +123,15 @@ T quotient(T a, T b) {
 
 void decode_divide(Decoder& d) {
   const ptx::Type type = d.take_type();
+  // -G leaves even these to a division.
+  const ptx::Operand& divisor = d.operand(2);
+  const uint64_t literal = divisor.kind == ptx::Operand::integer ? divisor.bits + divisor.offset : 0;
+  if (type == u32 && std::has_single_bit(literal) && literal <= INT32_MAX) {
+    const auto shifted = []<class T>(T a, T /*divisor*/, Mode mode) -> T { return a >> mode.variant; };
+    const auto masked = []<class T>(T a, T b) -> T { return a & (b - 1); };
+    return d.map(d.opcode() == "div" ? fast<uint32_t>(shifted) : fast<uint32_t>(masked), type, {type, type},
+                 {.variant = static_cast<uint8_t>(std::countr_zero(literal))}, Meaning::arithmetic);
+  }
   const auto handler_of = [&](auto function) {
     constexpr TypeList<uint16_t, uint64_t, int16_t, int64_t> other_types;
     return type.size_bytes == 4 ? fast(types_of_32_bits, type, function) : rare(other_types, type, function);

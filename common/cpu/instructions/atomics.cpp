@@ -41,7 +41,7 @@ T sum(T old, T operand, ptx::Type type, trace::Space space) {
 }
 
 template <class T>
-T updated(T old, T operand, T replacement, const Mode& mode, trace::Space space) {
+[[gnu::noinline]] T updated(T old, T operand, T replacement, const Mode& mode, trace::Space space) {
   using Signed = std::make_signed_t<T>;
   const bool is_less = mode.type.is_signed() ? static_cast<Signed>(operand) < static_cast<Signed>(old) : operand < old;
   switch (mode.variant >> 1) {
@@ -97,6 +97,10 @@ void atomic(const Op& op, Warp& warp, LaneMask lanes) {
   write_result<Lane<T>>(op, warp, lanes, [&](int lane) { return found[lane]; });
 }
 
+struct WordAtomic {
+  static void run(const Op& op, Warp& warp, LaneMask lanes) { atomic<uint32_t>(op, warp, lanes); }
+};
+
 void decode_atomic(Decoder& d) {
   take_memory_hints(d);
   d.take("noftz");
@@ -107,7 +111,7 @@ void decode_atomic(Decoder& d) {
   if (!type.is_integer() && operation != add) throw Unsupported{};
   Op op = memory_op(d, d.operand(returns), space, type);
   op.run = type.size_bytes == 2   ? atomic<uint16_t>
-           : type.size_bytes == 4 ? atomic<uint32_t>
+           : type.size_bytes == 4 ? Vectorized<WordAtomic>::handler()
            : type.size_bytes == 8 ? atomic<uint64_t>
                                   : nullptr;
   op.mode.variant |= operation << 1;  // above short_address

@@ -1,4 +1,8 @@
 // Comparisons, and choosing by them.
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #include "cpu/instructions/float_rules.hpp"
 #include "cpu/instructions/instructions.hpp"
 #include "cpu/instructions/lanewise.hpp"
@@ -43,7 +47,34 @@ Comparison take_comparison(Decoder& d, ptx::Type type) {
   throw Unsupported{};
 }
 
+#ifdef __x86_64__
+// Every loop and guard has one of these, and no compiler finds the instruction that gives the mask at once.
+template <bool is_signed, int relation>
+[[gnu::target("avx512f")]] void compare_words(const Op& op, Warp& warp, LaneMask lanes) {
+  const auto *left = reinterpret_cast<const __m512i*>(warp.row<uint32_t>(op.in[0])),
+             *right = reinterpret_cast<const __m512i*>(warp.row<uint32_t>(op.in[1]));
+  LaneMask answers = 0;
+  for (const int half : {0, 1}) {
+    answers |= LaneMask{is_signed ? _mm512_cmp_epi32_mask(left[half], right[half], relation)
+                                  : _mm512_cmp_epu32_mask(left[half], right[half], relation)}
+               << 16 * half;
+  }
+  write_predicate(warp, op.out[0], lanes, answers ^ op.immediate);
+}
+
+template <bool is_signed>
+constexpr std::array<Handler, 3> word_comparisons{compare_words<is_signed, _MM_CMPINT_EQ>,
+                                                  compare_words<is_signed, _MM_CMPINT_LT>,
+                                                  compare_words<is_signed, _MM_CMPINT_LE>};
+#endif
+
 Handler comparison_handler(Comparison::Basis basis, ptx::Type type) {
+#ifdef __x86_64__
+  if (vector_unit() == VectorUnit::avx512 && basis <= Comparison::less_or_equal) {
+    if (stands_for<int32_t>(type)) return word_comparisons<true>[basis];
+    if (stands_for<uint32_t>(type)) return word_comparisons<false>[basis];
+  }
+#endif
   switch (basis) {
     case Comparison::equal:
       return fast(comparable_types, type, []<class T>(T a, T b) { return a == b; });

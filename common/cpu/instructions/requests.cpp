@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/hashing.hpp"
+#include "cpu/instructions/lanewise.hpp"
 
 namespace stridelab::cpu {
 namespace {
@@ -33,9 +34,10 @@ void poll(const Op& op, Warp& warp, LaneMask lanes) {
 
 void record_lanes(const Op& op, Warp& warp, LaneMask lanes, const Request& request, trace::Space space, bool faulted) {
   const uint64_t first_address = request.addresses[std::countr_zero(lanes)];
-  trace::LanePattern pattern{};
-  trace::for_each_lane(
-      lanes, [&](int lane) { pattern[lane] = static_cast<int64_t>(request.addresses[lane] - first_address); });
+  trace::LanePattern pattern;
+  for (int lane = 0; lane < warp_lanes; ++lane)
+    pattern[lane] =
+        static_cast<int64_t>((request.addresses[lane] - first_address) & (lanes & lane_bits[lane] ? UINT64_MAX : 0));
   EventWriter& events = warp.block.events;
   events.make_room();
   trace::Event event = warp.event(request.kind, op.site, lanes);
@@ -61,8 +63,10 @@ void record_lanes(const Op& op, Warp& warp, LaneMask lanes, const Request& reque
 const Region* region_for_all(const Op& op, Warp& warp, LaneMask lanes, const Request& request) {
   Region& region = warp.block.sites[op.site].region;
   uint64_t lowest = UINT64_MAX, highest = 0, address_bits = 0;
+  const uint64_t first_address = request.addresses[std::countr_zero(lanes)];
   for (int lane = 0; lane < warp_lanes; ++lane) {
-    const uint64_t address = request.addresses[(lanes >> lane & 1) != 0 ? lane : std::countr_zero(lanes)];
+    const uint64_t address =
+        first_address + ((request.addresses[lane] - first_address) & (lanes & lane_bits[lane] ? UINT64_MAX : 0));
     lowest = address < lowest ? address : lowest;
     highest = address > highest ? address : highest;
     address_bits |= address;

@@ -47,7 +47,8 @@ void record_lanes(const Op& op, Warp& warp, LaneMask lanes, const Request& reque
 const Region* region_for_all(const Op& op, Warp& warp, LaneMask lanes, const Request& request);
 
 // Calls `serve` for each lane whose address is good, then records the request, and stops the warp if any was not.
-void serve_each_lane(const Op& op, Warp& warp, LaneMask lanes, const Request& request,
-                     const std::function<void(int lane, std::byte* bytes, trace::Space space)>& serve);
+[[gnu::noinline]] void serve_each_lane(
+    const Op& op, Warp& warp, LaneMask lanes, const Request& request,
+    const std::function<void(int lane, std::byte* bytes, trace::Space space)>& serve);
 
 }  // namespace stridelab::cpu

@@ -220,20 +220,29 @@ struct Load {
   }
 };
 
-// Most of a run's time goes into loads that are just like the one before, so they have a short handler of their own.
+// Most of a run's time goes into loads that are just like the one before, so they have short handlers of their own.
 template <size_t width>
 struct UsualLoad {
   static void run(const Op& op, Warp& warp, LaneMask lanes) {
     SiteCache& site = warp.block.sites[op.site];
-    EventWriter& events = warp.block.events;
-    if (lanes != all_lanes || site.rut.batch_serial != events.batch_serial() || events.is_full() ||
-        !Load<width>::fills_row(op))
-      return any_load(op, warp, lanes);
+    if (!may_be_in_rut(op, warp, site, lanes)) return any_load(op, warp, lanes);
     const auto* row = warp.row<uint64_t>(op.in[0]);
     const uint64_t address = row[0] + op.immediate;
-    const bool is_in_rut = address - site.rut.first_address < site.rut.address_count && address % width == 0;
-    if (!is_in_rut || !follows_pattern(row, site.pattern, all_lanes)) return any_load(op, warp, lanes);
+    if (!is_in_rut(site, address) || !follows_pattern(row, site.pattern, all_lanes)) return any_load(op, warp, lanes);
+    load(op, warp, site, address);
+  }
 
+  static bool may_be_in_rut(const Op& op, const Warp& warp, const SiteCache& site, LaneMask lanes) {
+    const EventWriter& events = warp.block.events;
+    return lanes == all_lanes && site.rut.batch_serial == events.batch_serial() && !events.is_full() &&
+           Load<width>::fills_row(op);
+  }
+
+  static bool is_in_rut(const SiteCache& site, uint64_t address) {
+    return address - site.rut.first_address < site.rut.address_count && address % width == 0;
+  }
+
+  static void load(const Op& op, Warp& warp, SiteCache& site, uint64_t address) {
     auto* values = warp.row<std::byte>(op.out[0]);
     Transfer<width, EventKind::load>::move_lanes(site, site.region.bytes + (address - site.region.address), values);
     site.latest_address = address;
@@ -242,11 +251,42 @@ struct UsualLoad {
     event.pattern = site.pattern_index;
     event.space = site.region.space;
     event.width_bytes = width;
-    if (std::byte* kept = events.add(event, width * warp_lanes)) std::memcpy(kept, values, width * warp_lanes);
+    if (std::byte* kept = warp.block.events.add(event, width * warp_lanes))
+      std::memcpy(kept, values, width * warp_lanes);
   }
 
   [[gnu::noinline]] static void any_load(const Op& op, Warp& warp, LaneMask lanes) {
     Vectorized<Load<width>>::handler()(op, warp, lanes);
+  }
+};
+
+// It compares the indices with the pattern, and works out the 32 addresses only if they differ.
+template <size_t width>
+struct IndexedLoad {
+  using Usual = UsualLoad<width>;
+  // Up to here no lane's index can wrap round, whether or not it has a sign.
+  static constexpr uint32_t max_plain_index = 1 << 30;
+
+  static void run(const Op& op, Warp& warp, LaneMask lanes) {
+    SiteCache& site = warp.block.sites[op.site];
+    const int shift = op.mode.variant >> 1;
+    const uint64_t base = warp.row<uint64_t>(op.in[1])[0];
+    const auto* indices = warp.row<uint32_t>(op.in[2]);
+    if (Usual::may_be_in_rut(op, warp, site, lanes)) {
+      const uint32_t first = indices[0];
+      const uint64_t address = base + (uint64_t{first} << shift) + op.immediate;
+      const bool is_plain =
+          first < max_plain_index && first + (site.lowest_offset >> shift) >= 0 && site.span_bytes < max_plain_index;
+      uint32_t deviations = 0;
+      for (int lane = 0; lane < warp_lanes; ++lane)
+        deviations |= indices[lane] - first - (static_cast<int32_t>(site.short_pattern[lane]) >> shift);
+      if (is_plain && deviations == 0 && Usual::is_in_rut(site, address)) return Usual::load(op, warp, site, address);
+    }
+    const uint64_t kept_bits = op.is_signed ? UINT64_MAX : UINT32_MAX;
+    write_row<uint64_t>(warp, op.in[0], all_lanes, [&](int lane) {
+      return base + ((static_cast<uint64_t>(static_cast<int32_t>(indices[lane])) & kept_bits) << shift);
+    });
+    Usual::any_load(op, warp, lanes);
   }
 };
 
@@ -297,6 +337,11 @@ Handler load_handler(size_t width_bytes) {
   if (width_bytes == 4) return Vectorized<UsualLoad<4>>::handler();
   return width_bytes == 8 ? Vectorized<UsualLoad<8>>::handler() : handler_for<Load>(width_bytes);
 }
+
+Handler indexed_load_handler(size_t width_bytes) {
+  return width_bytes == 4 ? Vectorized<IndexedLoad<4>>::handler() : Vectorized<IndexedLoad<8>>::handler();
+}
+
 Handler store_handler(size_t width_bytes) { return handler_for<Store>(width_bytes); }
 
 }  // namespace stridelab::cpu

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "cpu/instructions/instructions.hpp"
+#include "cpu/instructions/requests.hpp"
+#include "cpu/instructions/transfers.hpp"
 #include "cpu/translate/passes.hpp"
 
 namespace stridelab::cpu {
@@ -12,12 +15,14 @@ class Fuser {
  public:
   explicit Fuser(Builder& builder) : builder_(builder), counts_(builder), writes_(builder.lane_bytes.size()) {
     for (const Constant& constant : builder.program.constants) constants_[constant.slot] = constant.bits;
+    for (const Op& op : builder.program.prologue) launch_constants_.insert(op.out[0]);
   }
 
   void fuse(BasicBlock& block) {
     block_start_ = ++time_;
     for (Op& op : block.ops) {
       if (op.meaning == Meaning::sum && !fuse_sum(op, op.in[0], op.in[1])) fuse_sum(op, op.in[1], op.in[0]);
+      if (op.run == load_handler(4) || op.run == load_handler(8)) fuse_load(op);
       ++time_;
       for (const Slot slot : op.out) {
         if (slot != always) writes_[slot] = {time_, &op};
@@ -49,13 +54,31 @@ class Fuser {
     return found != constants_.end() ? std::optional(found->second) : std::nullopt;
   }
 
+  void fuse_load(Op& load) {
+    const Op* indexing = source(load.in[0], Meaning::indexing);
+    const bool is_plain = load.run == load_handler(load.mode.type.size_bytes) && load.out[1] == always &&
+                          !(load.mode.variant & short_address);
+    if (indexing == nullptr || !is_plain || !launch_constants_.contains(indexing->in[0])) return;
+    if (addresses_ == always) {
+      // As a constant it has a row of its own, which is never cleared.
+      addresses_ = builder_.add_register(u64);
+      builder_.program.constants.push_back({addresses_, sizeof(uint64_t)});
+      writes_.emplace_back();
+    }
+    load.run = indexed_load_handler(load.mode.type.size_bytes);
+    load.in = {addresses_, indexing->in[0], indexing->in[1]};
+    load.mode.variant = indexing->mode.variant << 1;
+    load.is_signed = indexing->is_signed;
+  }
+
   bool fuse_sum(Op& sum, Slot base, Slot term) {
     const auto become_indexing = [&](const Op& index, uint64_t shift) {
       sum = {.run = indexing_handler(index.is_signed),
              .out = sum.out,
              .in = {base, index.in[0]},
              .mode = {.variant = static_cast<uint8_t>(shift)},
-             .meaning = Meaning::arithmetic};
+             .meaning = Meaning::indexing,
+             .is_signed = index.is_signed};
       return true;
     };
     if (builder_.lane_bytes[term] == 4) {
@@ -82,6 +105,8 @@ class Fuser {
   Builder& builder_;
   RegisterCounts counts_;
   std::unordered_map<Slot, uint64_t> constants_;
+  std::unordered_set<Slot> launch_constants_;
+  Slot addresses_ = always;  // that all indexed loads share
   std::vector<LastWrite> writes_;
   uint64_t time_ = 0, block_start_ = 0;
 };

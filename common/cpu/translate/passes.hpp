@@ -15,7 +15,8 @@ void order_blocks(std::vector<BasicBlock>& blocks);
 // Drops the copies that decoding and -G leave, and results that nobody reads.
 void remove_copies(Builder& builder);
 
-// Makes one operation of the steps of an index or an address, which -G spells out one by one.
+// Makes one operation of the steps of an index or an address, which -G spells out one by one. It runs again
+// after the next pass, which shows the loads whose base is the same for the whole launch.
 void fuse_operations(Builder& builder);
 
 // Moves arithmetic that is the same for a whole launch to its prologue, and what a loop does not change in front of it.

@@ -152,6 +152,7 @@ Program translate(const device::LoadedModule& module, const device::CallTree& ca
   remove_copies(translation.builder);
   fuse_operations(translation.builder);
   hoist_invariants(translation.builder);
+  fuse_operations(translation.builder);
   assign_registers(translation.builder);
   return std::move(translation.builder.program);
 }
