@@ -102,6 +102,12 @@ struct Program {
   uint64_t recursion_bytes = 0;         // more of it, for recursive calls
   uint64_t recursion_step_bytes = 0;    // the most that one such call takes
   bool blocks_communicate = false;      // through atomics or fences
+  bool order_matters = false;           // to that, as it does not to sums of 32-bit integers whose old values go unused
+
+  void note_communication(bool depends_on_order = true) {
+    blocks_communicate = true;
+    order_matters = order_matters || depends_on_order;
+  }
 };
 
 // Where the other spaces lie among generic addresses. Global and constant addresses are generic as they are.

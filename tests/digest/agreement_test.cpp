@@ -83,15 +83,18 @@ TEST(RandomKernels, GiveTheSameRunThroughDigestsForAnyNumberOfWorkers) {
 }
 
 TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) {
-  constexpr uint64_t programs = 12, max_detail_bytes = 600 << 10;
+  constexpr uint64_t programs = 40, max_detail_bytes = 600 << 10;
   uint64_t partial_runs = 0;
   for (uint64_t seed = 0; seed < programs; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    const auto all = kept_events(run_seed(seed, {.digests = Digests::none}).run);
+    const model::Run plain = run_seed(seed, {.digests = Digests::none}).run;
+    const auto all = kept_events(plain);
     RunOptions options{.workers = 1, .digests = Digests::all, .recording = {.max_detail_bytes = max_detail_bytes}};
     const auto alone = kept_events(run_seed(seed, options).run);
     options.workers = 5;
-    EXPECT_TRUE(kept_events(run_seed(seed, options).run) == alone);
+    const model::Run together = run_seed(seed, options).run;
+    EXPECT_EQ(together.trace.output, plain.trace.output);
+    EXPECT_TRUE(kept_events(together) == alone);
     EXPECT_TRUE(std::ranges::includes(all, alone));
     partial_runs += !alone.empty() && alone.size() < all.size() ? 1 : 0;
   }

@@ -104,6 +104,12 @@ void Backup::undo() const {
   }
 }
 
+uint64_t Backup::largest_region_bytes() const {
+  uint64_t largest_bytes = 0;
+  for (const auto& [region, states] : page_states_) largest_bytes = std::max(largest_bytes, region.second);
+  return largest_bytes;
+}
+
 uint8_t* Backup::page_states_of(const Region& region) {
   const std::lock_guard lock(mutex_);
   return page_states_.try_emplace({region.address, region.size_bytes}, base::divide_up(region.size_bytes, page_bytes))

@@ -20,6 +20,9 @@ class Backup {
    public:
     explicit Part(Backup& whole) : whole_(whole) {}
 
+    static bool is_saved(const Region& region, uint64_t page) {
+      return std::atomic_ref(region.page_states[page]).load(std::memory_order_acquire) == saved;
+    }
     // If so, there is no need to call save(). It may say no for bytes that are saved.
     [[nodiscard]] static bool has_saved(const Region& region, uint64_t address, uint64_t size_bytes) {
       if (region.page_states == nullptr || size_bytes > page_bytes || is_shared_with_host(region)) return false;
@@ -40,9 +43,6 @@ class Backup {
     static bool is_shared_with_host(const Region& region) {
       return reinterpret_cast<uint64_t>(region.bytes) == region.address;
     }
-    static bool is_saved(const Region& region, uint64_t page) {
-      return std::atomic_ref(region.page_states[page]).load(std::memory_order_acquire) == saved;
-    }
     void save_page(const Region& region, uint64_t page);
     std::byte* room_for_page();
 
@@ -54,9 +54,10 @@ class Backup {
     std::vector<std::span<std::byte>> shared_stores_;
   };
 
-  // These two are not for the time in which workers run.
+  // These three are not for the time in which workers run.
   void start(unsigned worker_count);
   void undo() const;
+  [[nodiscard]] uint64_t largest_region_bytes() const;
   Part& part(unsigned worker) { return parts_[worker]; }
 
  private:

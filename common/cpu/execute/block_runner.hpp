@@ -20,6 +20,7 @@ class BlockRunner {
   BlockRunner(const LaunchState& launch, EventWriter::Sink sink, Watchdog& watchdog, Claimant* claimant = nullptr,
               Backup::Part* backup = nullptr);
 
+  void defer_sums_to(DeferredSums* sums) { state_.sums = sums; }
   void keep_values(bool keeps) { state_.events.keep_values(keeps); }
 
   // After a fault, the other warps run as far as their next barrier, so that the trace shows all that went wrong.

@@ -4,6 +4,7 @@
 #include "cpu/device_heap.hpp"
 #include "cpu/execute/backup.hpp"
 #include "cpu/execute/claims.hpp"
+#include "cpu/execute/deferred_sums.hpp"
 #include "cpu/execute/event_writer.hpp"
 #include "cpu/global_memory.hpp"
 #include "cpu/program.hpp"
@@ -58,6 +59,7 @@ struct BlockState {
   device::LaunchResult result;
   Claimant* claimant = nullptr;    // if the launch may use several cores
   Backup::Part* backup = nullptr;  // in a trial, which has no claims
+  DeferredSums* sums = nullptr;    // if the launch's atomics run on several cores
 };
 
 // Lanes of a warp that are at the same place.

@@ -14,6 +14,8 @@ namespace {
 constexpr double patience_as_part_of_limit = 0.1;
 // A trial finds nothing before its end. If a run's usual limit would come first, the ordinary run is of more use.
 constexpr double longest_trial_seconds = 600;
+// At worst, each worker's sums take as much memory as the arrays that they belong to.
+constexpr uint64_t max_deferred_bytes = uint64_t{2} << 30;
 
 class TrialRunner {
  public:
@@ -29,23 +31,21 @@ class TrialRunner {
                   [this](uint64_t ended_blocks, double seconds) { return observe(ended_blocks, seconds); }) {}
 
   std::optional<device::LaunchResult> run(WorkerPool& workers, unsigned max_workers, Backup& backup) && {
-    // Atomics are plain reads and writes here, and the order of a sum of floats must not vary.
-    const unsigned count = launch_.program.blocks_communicate ? 1 : std::min<uint64_t>(max_workers, tasks_);
+    const unsigned count = launch_.program.order_matters ? 1 : std::min<uint64_t>(max_workers, tasks_);
     backup.start(count);
     trial_.start(count, tasks_);
-    workers.run(count, [&](unsigned worker) {
-      try {
-        work(worker, backup.part(worker));
-      } catch (const device::TrialFailed&) {
-        fail();
-      } catch (const std::bad_alloc&) {
-        fail();
-      }
-    });
+    readers_.resize(count);
+    std::vector<DeferredSums> sums(launch_.program.blocks_communicate && count > 1 ? count : 0);
+    // The values of an atomic are true only while blocks run in order, so those that are to be recorded do.
+    if (!sums.empty()) try_work(0, backup, nullptr, true);
+    if (backup.largest_region_bytes() * count > max_deferred_bytes) sums.clear();
+    workers.run(launch_.program.blocks_communicate && sums.empty() ? 1 : count,
+                [&](unsigned worker) { try_work(worker, backup, sums.empty() ? nullptr : &sums[worker], false); });
     if (has_failed_ || !trial_.may_stand()) {
       backup.undo();
       return std::nullopt;
     }
+    for (const DeferredSums& own : sums) own.add_to_memory();
     device::LaunchResult result;
     for (const auto& [task, text] : printed_) device::append_device_text(result.standard_output, text);
     return result;
@@ -64,16 +64,30 @@ class TrialRunner {
     watchdog_.call_off(true);
   }
 
-  void work(unsigned worker, Backup::Part& backup) {
-    uint64_t task = next_task_++;
-    if (task >= tasks_) return;
-    device::TrialReader& reader = trial_.make_reader(worker);
+  void try_work(unsigned worker, Backup& backup, DeferredSums* sums, bool only_recorded) {
+    try {
+      if (!has_failed_ && next_task_ < tasks_) work(worker, backup.part(worker), sums, only_recorded);
+    } catch (const device::TrialFailed&) {
+      fail();
+    } catch (const std::bad_alloc&) {
+      fail();
+    }
+  }
+
+  // With `only_recorded` it stops after the first task that ends without its values.
+  void work(unsigned worker, Backup::Part& backup, DeferredSums* sums, bool only_recorded) {
+    if (readers_[worker] == nullptr) readers_[worker] = &trial_.make_reader(worker);
+    device::TrialReader& reader = *readers_[worker];
+    bool has_values = true;
     std::optional<BlockRunner> runner;
     runner.emplace(
-        launch_, [&](const trace::EventSpan& span) { runner->keep_values(reader.read(span)); }, watchdog_, nullptr,
-        &backup);
-    for (; task < tasks_ && !has_failed_; task = next_task_++) {
-      runner->keep_values(reader.start_task(task));
+        launch_, [&](const trace::EventSpan& span) { runner->keep_values(has_values = reader.read(span)); }, watchdog_,
+        nullptr, &backup);
+    runner->defer_sums_to(sums);
+    while (!has_failed_ && (has_values || !only_recorded)) {
+      const uint64_t task = next_task_++;
+      if (task >= tasks_) return;
+      runner->keep_values(has_values = reader.start_task(task));
       for (uint64_t block = task * task_blocks_; block < std::min(blocks_, (task + 1) * task_blocks_); ++block) {
         if (runner->run(block) || runner->has_faulted()) throw device::TrialFailed{};
       }
@@ -98,6 +112,7 @@ class TrialRunner {
   uint64_t blocks_, task_blocks_, tasks_;
   double patience_seconds_, max_seconds_;
   Watchdog watchdog_;
+  std::vector<device::TrialReader*> readers_;  // by worker, once it has taken part
   std::atomic<uint64_t> next_task_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::mutex mutex_;

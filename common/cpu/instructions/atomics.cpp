@@ -1,5 +1,4 @@
-// atom and red. A kernel that has one beyond shared memory runs on a single core, so plain reads and writes are atomic
-// enough.
+// atom and red. No other core has the same cells meanwhile, so plain reads and writes are atomic enough.
 
 #include <cstring>
 #include "cpu/instructions/float_rules.hpp"
@@ -86,13 +85,20 @@ void atomic(const Op& op, Warp& warp, LaneMask lanes) {
     found[lane] = old;
     left[lane] = result;
   };
+  const auto is_deferred = [&](const Region& region) {
+    return warp.block.sums && region.space == trace::Space::global;
+  };
   if (const Region* cached = region_for_all(op, warp, lanes, request)) {
-    const Region region = *cached;  // a copy, which the stores cannot be taken to change
+    Region region = *cached;  // a copy, which the stores cannot be taken to change
+    if (is_deferred(region)) region.bytes = warp.block.sums->bytes_for(region);
     trace::for_each_lane(
         lanes, [&](int lane) { serve(lane, region.bytes + (addresses[lane] - region.address), region.space); });
     record_lanes(op, warp, lanes, request, region.space, false);
   } else {
-    serve_each_lane(op, warp, lanes, request, serve);
+    serve_each_lane(op, warp, lanes, request, [&](int lane, std::byte* bytes, trace::Space space) {
+      const Region& region = warp.block.sites[op.site].region;
+      serve(lane, is_deferred(region) ? warp.block.sums->bytes_for(region) + (bytes - region.bytes) : bytes, space);
+    });
   }
   write_result<Lane<T>>(op, warp, lanes, [&](int lane) { return found[lane]; });
 }
@@ -118,9 +124,12 @@ void decode_atomic(Decoder& d) {
   op.in[1] = d.read(returns + 1, type);
   if (operation == compare_and_swap) op.in[2] = d.read(returns + 2, type);
   const Slot found = d.compute(op, type);
-  if (space != ptx::Space::shared) d.translation().builder.program.blocks_communicate = true;
+  Program& program = d.translation().builder.program;
+  const bool is_unused = program.sites[op.site].result == trace::ResultUse::unused;
+  const bool only_counts = is_unused && operation == add && type.is_integer() && type.size_bytes == 4;
+  if (space != ptx::Space::shared) program.note_communication(!only_counts);
   if (!returns) return;
-  if (d.translation().builder.program.sites[op.site].result != trace::ResultUse::unused) emit_poll(d, op, found, type);
+  if (!is_unused) emit_poll(d, op, found, type);
   d.write(0, type, found);
 }
 

@@ -202,11 +202,11 @@ void call_built_in(Decoder& d, const ptx::CallOperands& operands) {
             .site = d.add_site(),
             .has_effects = true});
   } else if (name == "malloc" && arguments.size() == 1 && results.size() == 1) {
-    d.translation().builder.program.blocks_communicate = true;
+    d.translation().builder.program.note_communication();
     write_place(d, results[0], 0, u64,
                 d.compute({.run = allocate_on_heap, .in = {argument(0, u64)}, .has_effects = true}, u64));
   } else if (name == "free" && arguments.size() == 1) {
-    d.translation().builder.program.blocks_communicate = true;
+    d.translation().builder.program.note_communication();
     d.emit({.run = free_on_heap, .in = {argument(0, u64)}, .site = d.add_site(), .has_effects = true});
   } else {
     throw Unsupported{fmt::format("a call to {} in device code", device::plain_name(name))};

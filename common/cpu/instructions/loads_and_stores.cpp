@@ -79,7 +79,7 @@ void decode_load(Decoder& d) {
   d.emit(op);
   Program& program = d.translation().builder.program;
   const trace::Site& site = program.sites[op.site];
-  if (site.result >= trace::ResultUse::branch && form.space != ptx::Space::shared) program.blocks_communicate = true;
+  if (site.result >= trace::ResultUse::branch && form.space != ptx::Space::shared) program.note_communication();
   if (site.is_volatile) emit_poll(d, op, op.out[0], form.type);
   for (size_t i = 0; i < form.elements.size(); ++i) d.write(form.elements[i], form.type, op.out[i]);
 }

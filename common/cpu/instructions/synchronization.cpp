@@ -193,7 +193,7 @@ void record_fence(const Op& op, Warp& warp, LaneMask lanes) {
 
 void decode_fence(Decoder& d) {
   take_memory_hints(d);
-  if (!d.instruction().has("cta")) d.translation().builder.program.blocks_communicate = true;
+  if (!d.instruction().has("cta")) d.translation().builder.program.note_communication();
   d.emit({.run = record_fence, .site = d.add_site(), .has_effects = true});
 }
 
