@@ -19,7 +19,7 @@ include(OutsideLibraries.cmake)
 # Whole folders, less what needs an operating system. The linker drops whatever the window never calls.
 set(folders base trace ptx device cpu model wording flow replay report course viewer)
 set(left_out
-  base/process base/temporary_folder
+  base/process base/temporary_folder base/threads
   device/limits cpu/cpu_device "cpu/execute/(grid_runner|ordered_output|block_runner|resident_grid)"
   "cpu/execute/(trial_runner|watchdog|worker_pool)"
   "course/(authoring|classroom|exercise|publishing)/.*"

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -9,6 +10,11 @@
 #include <system_error>
 
 namespace stridelab::base {
+namespace {
+
+constexpr int buffer_bytes = 1 << 20;  // for fewer switches between the processes; a refusal costs only speed
+
+}  // namespace
 
 Descriptor::~Descriptor() {
   if (is_open()) close(number_);
@@ -25,7 +31,14 @@ Pipe make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  fcntl(ends[0], F_SETPIPE_SZ, 1 << 20);  // fewer switches between the processes; a refusal costs only speed
+  fcntl(ends[0], F_SETPIPE_SZ, buffer_bytes);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Pipe make_socket_pipe() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_errno("cannot make a socket");
+  setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 

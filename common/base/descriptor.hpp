@@ -34,6 +34,8 @@ struct Pipe {
 
 // Reading never blocks; writing does.
 Pipe make_pipe();
+// Quicker for much data, since its reader and its writer can copy at the same time. Both ends block.
+Pipe make_socket_pipe();
 // A pipe whose writer is a terminal like our standard output, so that a program flushes each line.
 Pipe make_terminal_pipe();
 

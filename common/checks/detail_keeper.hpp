@@ -33,7 +33,7 @@ class DetailKeeper {
     bool starts_inside_block = false;
     bool is_spare = false;  // it gives way to later launches
 
-    [[nodiscard]] uint64_t size_bytes() const { return sizeof(batch) + batch.size_bytes(); }
+    [[nodiscard]] uint64_t size_bytes() const { return span_of(batch).kept_bytes(); }
   };
   struct Shelf {
     std::vector<Kept> kept;

@@ -1,12 +1,13 @@
 #include "cpu/cpu_device.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
 #include <deque>
 
+#include "base/pages.hpp"
+#include "base/threads.hpp"
 #include "cpu/execute/grid_runner.hpp"
 #include "cpu/execute/resident_grid.hpp"
 #include "cpu/execute/trial_runner.hpp"
@@ -23,12 +24,6 @@ constexpr int stack_limit = 0, heap_limit = 2;  // as cudaLimit numbers them
 // More workers spend longer getting in each other's way than such a launch lasts.
 constexpr std::chrono::milliseconds brief_launch_time{1};
 constexpr unsigned max_workers_of_brief_launch = 8;
-
-// A job on a shared machine may be given only some of its cores.
-unsigned available_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 struct Kernel {
   Kernel(const ptx::Function& function, device::KernelId id, const device::LoadedModule& module)
@@ -50,7 +45,7 @@ class CpuDevice : public device::Device {
   explicit CpuDevice(const Options& options)
       : options_(options),
         memory_(options.max_memory_bytes),
-        workers_(options.worker_threads != 0 ? options.worker_threads : available_cores()) {}
+        workers_(options.worker_threads != 0 ? options.worker_threads : base::available_cores()) {}
 
   [[nodiscard]] trace::DeviceInfo info() const override { return {trace::Backend::cpu, "Stridelab CPU device"}; }
 
@@ -61,14 +56,13 @@ class CpuDevice : public device::Device {
     return memory_.allocate(size_bytes, device::Visibility::device_only, trace::Space::global, false);
   }
   void free(uint64_t address) override { memory_.free(address); }
-  void read(uint64_t address, std::span<std::byte> into) override {
-    std::ranges::copy(memory_.bytes(address, into.size()), into.begin());
-  }
+  void read(uint64_t address, std::span<std::byte> into) override { copy(memory_.bytes(address, into.size()), into); }
   void write(uint64_t address, std::span<const std::byte> from) override {
-    std::ranges::copy(from, memory_.bytes(address, from.size()).begin());
+    copy(from, memory_.bytes(address, from.size()));
   }
   void fill(uint64_t address, std::byte value, uint64_t size_bytes) override {
-    std::ranges::fill(memory_.bytes(address, size_bytes), value);
+    const std::span<std::byte> bytes = memory_.bytes(address, size_bytes);
+    share_out(size_bytes, [&](size_t offset, size_t count) { std::ranges::fill(bytes.subspan(offset, count), value); });
   }
 
   device::ModuleId load_module(std::string_view ptx) override {
@@ -123,6 +117,21 @@ class CpuDevice : public device::Device {
   }
 
  private:
+  // In pieces of a huge page, so that workers seldom wait for the same one to be cleared.
+  void share_out(size_t size_bytes, const std::function<void(size_t offset_bytes, size_t piece_bytes)>& job) {
+    constexpr size_t piece_bytes = base::huge_page_bytes;
+    std::atomic<size_t> next_offset = 0;
+    workers_.run(std::min<size_t>(workers_.size(), size_bytes / piece_bytes), [&](unsigned /*worker*/) {
+      for (size_t offset = 0; (offset = next_offset.fetch_add(piece_bytes)) < size_bytes;)
+        job(offset, std::min(piece_bytes, size_bytes - offset));
+    });
+  }
+
+  void copy(std::span<const std::byte> from, std::span<std::byte> into) {
+    share_out(from.size(),
+              [&](size_t offset, size_t count) { std::ranges::copy(from.subspan(offset, count), &into[offset]); });
+  }
+
   // Throws device::Stopped for a launch that is past a limit.
   LaunchState prepare(const Kernel& kernel, const trace::Launch& launch) {
     options_.limits.refuse_absurd_grid(kernel.description.loaded.description, launch);

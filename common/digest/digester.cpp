@@ -59,7 +59,7 @@ void Digester::note(const trace::Call& call) {
 
 void Digester::note(const trace::EventBatch& batch) {
   event_count_ += batch.events.size();
-  spend_room(sizeof batch + batch.size_bytes());
+  spend_room(span_of(batch).kept_bytes());
 }
 
 bool Digester::is_worth_trying(const LaunchFacts& facts) {
@@ -107,11 +107,9 @@ std::optional<device::LaunchResult> Digester::hold_trial(const Attempt& attempt,
   const uint64_t whole_bytes = is_held ? shares.last_launches_bytes : room_bytes;
   const uint64_t part_bytes = is_held ? shares.last_part_bytes : shares.first_part_bytes;
   std::vector<trace::EventBatch> held;
-  DetailStream detail({whole_bytes, std::min(whole_bytes, part_bytes)}, attempt.facts.launch.grid.count(),
-                      [&](trace::EventBatch&& batch) {
-                        batch.call = attempt.call;
-                        is_held ? held.push_back(std::move(batch)) : link_.send(trace::Detail{std::move(batch)});
-                      });
+  const auto hold = [&](trace::Detail&& piece) { held.push_back(std::move(piece.batch)); };
+  DetailStream detail({whole_bytes, std::min(whole_bytes, part_bytes)}, attempt.call, attempt.facts.launch.grid.count(),
+                      is_held ? DetailStream::Outlet{hold} : DetailStream::Outlet{link_.send, link_.send_ahead});
   uint64_t event_count = 0;
   SummingTrial trial(attempt.facts, sums_up, detail,
                      {.report = [&](uint64_t ended_blocks) { link_.send(trace::Headway{ended_blocks}); },
@@ -121,6 +119,7 @@ std::optional<device::LaunchResult> Digester::hold_trial(const Attempt& attempt,
                             return sums_up ? offer_sums(attempt, std::move(outcome)) : offer_repeat(attempt, outcome);
                           }});
   std::optional<device::LaunchResult> result = attempt.device.try_launch(attempt.facts.launch, trial);
+  detail.close();
   if (!result) return result;
   result->event_count = event_count;
   if (is_held) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <set>
 
+#include "device/device.hpp"
 #include "digest/summing_trial.hpp"
 
 namespace stridelab::digest {
@@ -16,7 +17,8 @@ struct Settings {
 
 // The way to the process that checks.
 struct Link {
-  std::function<void(trace::Record&&)> send;  // from any thread
+  std::function<void(trace::Record&&)> send;                    // from any thread
+  std::function<uint64_t(const trace::EventSpan&)> send_ahead;  // likewise: see trace::Detail::parcel
   std::function<trace::Digest::Answer(trace::Digest&&)> ask;
   // To be sent when the program ends, unless so many later launches are held that it is dropped.
   std::function<void(std::vector<trace::EventBatch>)> hold;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 namespace stridelab::host {
 namespace {
@@ -33,16 +34,22 @@ bool narrow_to_member(const Type& record, AddressRange used, HostObject& object)
 
 CallStack::CallStack(DebugInfo& debug_info, const std::vector<Frame>& frames) : debug_info_(&debug_info) {
   constexpr uint64_t mixing_prime = 0x100000001b3;
+  const CodePlace* loop = nullptr;
   for (const Frame& frame : frames) {
     signature_ = (signature_ ^ frame.instruction) * mixing_prime;
     const CodePlace& place = debug_info.place(frame.instruction);
-    if (!place.user_lines.empty()) frames_.push_back({frame, &place});
+    if (place.is_lifted_loop) {
+      loop = &place;
+    } else if (!place.user_lines.empty()) {
+      frames_.push_back({frame, &place, std::exchange(loop, nullptr)});
+    }
   }
 }
 
 std::vector<trace::SourceLocation> CallStack::lines() const {
   std::vector<trace::SourceLocation> result;
-  for (const UserFrame& user : frames_) std::ranges::copy(user.place->user_lines, std::back_inserter(result));
+  for (const UserFrame& user : frames_)
+    std::ranges::copy((user.loop != nullptr ? user.loop : user.place)->user_lines, std::back_inserter(result));
   return result;
 }
 
@@ -56,7 +63,7 @@ std::vector<LiveVariable> CallStack::variables() const {
   std::vector<LiveVariable> result;
   for (const Variable& variable : debug_info_->statics()) result.push_back({&variable, variable.storage.offset_bytes});
   uint32_t depth = 0;
-  for (const auto& [frame, place] : std::views::reverse(frames_)) {
+  for (const auto& [frame, place, loop] : std::views::reverse(frames_)) {
     ++depth;
     for (const Variable& variable : place->locals) {
       const bool reached = variable.declaration.line <= place->user_lines.back().line;

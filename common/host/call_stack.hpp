@@ -43,6 +43,7 @@ class CallStack {
   struct UserFrame {
     Frame frame;
     const CodePlace* place;
+    const CodePlace* loop;  // the lifted loop that it is in, or null
   };
 
   DebugInfo* debug_info_;

@@ -46,6 +46,12 @@ std::vector<trace::SourceLocation> user_lines_at(std::vector<Dwarf_Die>& scopes,
   return lines;
 }
 
+bool is_lifted_loop(Dwarf_Die& function) {
+  bool has_mark = false;
+  for_each_child(function, [&](Dwarf_Die& child) { has_mark = has_mark || name_of(child) == trace::lifted_loop_mark; });
+  return has_mark;
+}
+
 // What DW_OP_fbreg counts from: the CFA with GCC, a register with Clang.
 Storage::Base frame_base(Dwarf_Die& function) {
   Dwarf_Attribute found;
@@ -126,6 +132,7 @@ class DebugInfo::Reader {
     std::vector<Dwarf_Die> scopes = scopes_around(*function, address);
     CodePlace result{.user_lines = user_lines_at(scopes, address)};
     if (result.user_lines.empty()) return result;
+    if (is_lifted_loop(*function)) return {.user_lines = {result.user_lines.front()}, .is_lifted_loop = true};
 
     const Storage::Base base = frame_base(*function);
     for (Dwarf_Die& scope : scopes) {

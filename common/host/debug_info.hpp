@@ -19,6 +19,7 @@ struct CodePlace {
   // Innermost first; several where code was inlined, none outside the user's files.
   std::vector<trace::SourceLocation> user_lines;
   std::vector<Variable> locals;  // that are in scope, outermost first
+  bool is_lifted_loop = false;   // to the user, this is part of the function that calls it
 };
 
 // Knows nothing if the executable has no debug information. Not for two threads at once.

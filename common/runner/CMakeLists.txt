@@ -7,7 +7,7 @@ target_link_libraries(stridelab_builder PUBLIC stridelab_trace stridelab_ptx ${S
 target_compile_definitions(stridelab_builder PRIVATE STRIDELAB_VERSION="${PROJECT_VERSION}"
   STRIDELAB_BUILT_WITH_NVCC="${STRIDELAB_NVCC}" STRIDELAB_BUILT_WITH_CXX="${CMAKE_CXX_COMPILER}")
 
-add_library(stridelab_runner STATIC program.cpp progress.cpp run.cpp source_names.cpp
+add_library(stridelab_runner STATIC parcel_receiver.cpp program.cpp progress.cpp run.cpp source_names.cpp
   project/project_build.cpp project/stand_ins.cpp)
 target_link_libraries(stridelab_runner PUBLIC stridelab_builder stridelab_compare ${CMAKE_DL_LIBS})
 add_dependencies(stridelab_runner stridelab_runtime stridelab_build_hook)

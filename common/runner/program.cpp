@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -10,10 +11,15 @@
 #include <cstring>
 #include <thread>
 
+#include "base/lists.hpp"
+#include "base/threads.hpp"
 #include "trace/environment.hpp"
+#include "trace/stream.hpp"
 
 namespace stridelab::runner {
 namespace {
+
+using base::operator+;
 
 constexpr size_t buffer_bytes = 1 << 16;
 constexpr size_t kept_output_bytes = 1 << 20;
@@ -25,7 +31,7 @@ std::optional<std::string> as_text(const std::optional<Value>& value) {
 }
 
 base::Environment runtime_settings(const Executable& executable, const RunOptions& options, int records_descriptor,
-                                   int answers_descriptor) {
+                                   int answers_descriptor, const std::vector<int>& parcel_descriptors) {
   namespace names = trace::environment;
   // A digest has detail only of a launch's first blocks, so chosen ones must come as events.
   const checks::RecorderOptions& kept = options.recording;
@@ -34,6 +40,7 @@ base::Environment runtime_settings(const Executable& executable, const RunOption
   base::Environment settings{
       {names::records, fmt::format("/proc/self/fd/{}", records_descriptor)},
       {names::answers, takes_digests ? fmt::format("/proc/self/fd/{}", answers_descriptor) : ""},
+      {names::parcels, fmt::to_string(fmt::join(parcel_descriptors, ","))},
       {names::max_detail_bytes, fmt::to_string(kept.keep_launch ? 0 : kept.max_detail_bytes)},
       {names::plain_launch, as_text(kept.keep_launch)},
       {names::digest_all, as_text(options.digests == Digests::all ? std::optional(1) : std::nullopt)},
@@ -46,6 +53,13 @@ base::Environment runtime_settings(const Executable& executable, const RunOption
       {names::time_kernels, as_text(options.time_kernels ? std::optional(1) : std::nullopt)}};
   settings.insert(executable.environment.begin(), executable.environment.end());
   return settings;
+}
+
+// A socket's reader keeps up with two workers. With more than eight, it is the memory that they wait for.
+unsigned parcel_socket_count(const RunOptions& options) {
+  constexpr unsigned workers_for_each_socket = 2, most_sockets = 8;
+  const unsigned workers = options.workers != 0 ? options.workers : base::available_cores();
+  return std::clamp(workers / workers_for_each_socket, 1U, most_sockets);
 }
 
 base::Pipe output_pipe(Streams streams) {
@@ -72,15 +86,18 @@ Program::Program(const Executable& executable, const RunOptions& options, std::f
       answers_(base::make_pipe()),
       output_(output_pipe(streams_)),
       errors_(streams_ == Streams::captured ? base::make_pipe() : base::Pipe{}),
-      process_(
-          {.command = command_of(executable, options.arguments),
-           .environment = runtime_settings(executable, options, records_.writer.number(), answers_.reader.number()),
-           .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
-           .output = output_.writer.number(),
-           .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
-           .inherited = {records_.writer.number(), answers_.reader.number()}}),
+      parcels_(parcel_socket_count(options)),
+      process_({.command = command_of(executable, options.arguments),
+                .environment = runtime_settings(executable, options, records_.writer.number(), answers_.reader.number(),
+                                                parcels_.sending_descriptors()),
+                .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
+                .output = output_.writer.number(),
+                .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
+                .inherited =
+                    std::vector{records_.writer.number(), answers_.reader.number()} + parcels_.sending_descriptors()}),
       buffer_(buffer_bytes) {
   for (base::Pipe* pipe : {&records_, &output_, &errors_}) pipe->writer = base::Descriptor();
+  parcels_.start();
 }
 
 // Reads what is there, but no more than a full pipe: an endless printer must not keep us from the limits.
@@ -137,6 +154,21 @@ size_t Program::read_records(std::span<std::byte> destination) {
     empty = empty.subspan(count);
   }
   return destination.size() - empty.size();
+}
+
+// A parcel is sent before its record, so it is missing only if the program has damaged one of them.
+void Program::unpack_parcel(trace::Detail& detail) {
+  for (bool is_last_try = false; !is_last_try; on_wait_()) {
+    if (auto contents = parcels_.take(detail.parcel, std::chrono::milliseconds(longest_wait_milliseconds))) {
+      contents->call = detail.batch.call;
+      contents->first_event = detail.batch.first_event;
+      detail.batch = std::move(*contents);
+      return;
+    }
+    is_last_try = parcels_.is_closed();
+    if (process_.has_ended()) parcels_.close();
+  }
+  throw trace::FormatError("some of its events never came");
 }
 
 // The pipe's reader stays open here too, so a program that has just died causes no SIGPIPE.

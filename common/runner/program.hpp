@@ -6,6 +6,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/process.hpp"
+#include "runner/parcel_receiver.hpp"
 #include "runner/run.hpp"
 
 namespace stridelab::runner {
@@ -18,6 +19,8 @@ class Program {
   [[nodiscard]] base::Process& process() { return process_; }
   // A trace::ByteSource.
   size_t read_records(std::span<std::byte> destination);
+  // Puts into the record what came ahead of it. Throws trace::FormatError.
+  void unpack_parcel(trace::Detail& detail);
   // To a digest that awaits it.
   void answer(trace::Digest::Answer answer);
   // Waits for the end of the program and returns its exit code.
@@ -35,6 +38,7 @@ class Program {
   std::function<void(std::string_view)> on_output_;
   base::Descriptor input_;
   base::Pipe records_, answers_, output_, errors_;
+  ParcelReceiver parcels_;
   base::Process process_;
   std::vector<std::byte> buffer_;
   std::span<std::byte> unread_;  // of buffer_

@@ -92,6 +92,10 @@ class Supervisor {
       if (stop_->location.line == 0) stop_->location = crash->location;
       return;  // it is the answer to our own signal
     }
+    if (auto* detail = std::get_if<trace::Detail>(&record); detail != nullptr && detail->parcel != 0) {
+      program_.unpack_parcel(*detail);
+      if (detail->batch.call == trace::none) return;
+    }
     follow(record);
     const auto* digest = std::get_if<trace::Digest>(&record);
     if (digest == nullptr) return recorder_.add(std::move(record));

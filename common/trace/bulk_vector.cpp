@@ -29,11 +29,14 @@ struct alignas(64) Chunk {
   size_t size_bytes = 0;
   size_t used_bytes = sizeof(Chunk);
   size_t blocks = 0;
+  bool is_open = false;
 };
 
 std::mutex mutex;
-Chunk* open_chunk = nullptr;
+Chunk* shared_open_chunk = nullptr;
 Chunk* spare_chunk = nullptr;
+thread_local Chunk* own_open_chunk = nullptr;
+thread_local bool has_own_pages = false;
 
 Chunk* map_chunk(size_t size_bytes) {
   void* mapping =
@@ -48,9 +51,9 @@ Chunk* map_chunk(size_t size_bytes) {
 }
 
 void release_if_empty(Chunk* chunk) {
-  if (!chunk || chunk->blocks != 0) return;
+  if (chunk->blocks != 0) return;
   chunk->used_bytes = sizeof(Chunk);
-  if (chunk == open_chunk) return;
+  if (chunk->is_open) return;
   if (!spare_chunk && chunk->size_bytes == chunk_alignment_bytes) {
     spare_chunk = chunk;
   } else {
@@ -58,17 +61,33 @@ void release_if_empty(Chunk* chunk) {
   }
 }
 
+void close_chunk(Chunk*& chunk) {
+  if (!chunk) return;
+  chunk->is_open = false;
+  release_if_empty(std::exchange(chunk, nullptr));
+}
+
 Chunk* chunk_with_room(size_t size_bytes) {
   if (size_bytes > chunk_alignment_bytes / 2)
     return map_chunk(base::round_up(sizeof(Chunk) + size_bytes, chunk_alignment_bytes));
+  Chunk*& open_chunk = has_own_pages ? own_open_chunk : shared_open_chunk;
   if (!open_chunk || open_chunk->used_bytes + size_bytes > open_chunk->size_bytes) {
-    release_if_empty(std::exchange(
-        open_chunk, spare_chunk ? std::exchange(spare_chunk, nullptr) : map_chunk(chunk_alignment_bytes)));
+    close_chunk(open_chunk);
+    open_chunk = spare_chunk ? std::exchange(spare_chunk, nullptr) : map_chunk(chunk_alignment_bytes);
+    open_chunk->is_open = true;
   }
   return open_chunk;
 }
 
 }  // namespace
+
+OwnBulkPages::OwnBulkPages() { has_own_pages = true; }
+
+OwnBulkPages::~OwnBulkPages() {
+  const std::lock_guard lock(mutex);
+  close_chunk(own_open_chunk);
+  has_own_pages = false;
+}
 
 void* allocate_bulk(size_t size_bytes) {
   if (size_bytes < min_bulk_bytes) return operator new(size_bytes);

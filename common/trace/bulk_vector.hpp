@@ -11,6 +11,16 @@ namespace stridelab::trace {
 void* allocate_bulk(size_t size_bytes);
 void free_bulk(void* start, size_t size_bytes) noexcept;
 
+// While one exists, its thread takes bulk memory from pages of its own. Threads that fill the same fresh huge page at
+// once would each have to clear it.
+class OwnBulkPages {
+ public:
+  OwnBulkPages();
+  OwnBulkPages(const OwnBulkPages&) = delete;
+  OwnBulkPages& operator=(const OwnBulkPages&) = delete;
+  ~OwnBulkPages();
+};
+
 template <class T>
 struct BulkAllocator {
   using value_type = T;

@@ -6,6 +6,7 @@ namespace stridelab::trace::environment {
 inline constexpr const char* records = "STRIDELAB_RECORDS";  // the pipe or file to write to; unset: record nothing
 // These four are for digests. Without the first, every launch sends all its events.
 inline constexpr const char* answers = "STRIDELAB_ANSWERS";  // the pipe on which a digest is accepted or refused
+inline constexpr const char* parcels = "STRIDELAB_PARCELS";  // the descriptors of their sockets, with commas between
 inline constexpr const char* max_detail_bytes = "STRIDELAB_MAX_DETAIL_BYTES";
 inline constexpr const char* plain_launch = "STRIDELAB_PLAIN_LAUNCH";  // one that sends all its events; the first is 1
 inline constexpr const char* digest_all = "STRIDELAB_DIGEST_ALL";      // 1: small launches are digested too

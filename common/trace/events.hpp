@@ -92,9 +92,15 @@ struct EventSpan {
   std::span<const LanePattern> patterns;
   std::span<const std::byte> values;  // empty if they were not recorded
 
+  // What a batch of them counts against the limit on detail.
+  [[nodiscard]] size_t kept_bytes() const {
+    return sizeof(EventBatch) + events.size_bytes() + patterns.size_bytes() + values.size();
+  }
   // Uses the memory that the batch has, if that is enough.
   void copy_to(EventBatch& batch) const;
 };
+
+inline EventSpan span_of(const EventBatch& batch) { return {batch.events, batch.patterns, batch.values}; }
 
 // The events from `begin` to `end`, with only the patterns that they use, and their values or else zeros.
 EventBatch part_of(const EventBatch& batch, size_t begin, size_t end, bool with_values = true);

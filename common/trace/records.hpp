@@ -304,7 +304,11 @@ struct Digest {
 
 // Events for the pictures alone, of a launch that is checked through its Digest.
 struct Detail {
+  // Without a call, it only says that its parcel is not needed after all.
   EventBatch batch;
+  // If not 0, the batch's three arrays have gone ahead under this number, through one of several sockets, so that
+  // many cores can send and receive them at once.
+  uint64_t parcel = 0;
 };
 
 // How far a launch has come that sends no batches.

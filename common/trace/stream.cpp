@@ -65,18 +65,21 @@ void read_raw(T& value, const ByteSource& source) {
   read_exactly(std::as_writable_bytes(std::span(&value, 1)), source);
 }
 
-template <class T, class Allocator>
-void write_array(const std::vector<T, Allocator>& items, const ByteSink& sink) {
+void write_array(const auto& items, const ByteSink& sink) {
   write_raw(uint64_t{items.size()}, sink);
   if (!items.empty()) sink(std::as_bytes(std::span(items)));
 }
 
+void write_batch(CallIndex call, uint64_t first_event, const EventSpan& contents, const ByteSink& sink) {
+  write_raw(call, sink);
+  write_raw(first_event, sink);
+  write_array(contents.events, sink);
+  write_array(contents.patterns, sink);
+  write_array(contents.values, sink);
+}
+
 void write_batch(const EventBatch& batch, const ByteSink& sink) {
-  write_raw(batch.call, sink);
-  write_raw(batch.first_event, sink);
-  write_array(batch.events, sink);
-  write_array(batch.patterns, sink);
-  write_array(batch.values, sink);
+  write_batch(batch.call, batch.first_event, span_of(batch), sink);
 }
 
 // Memory grows only as bytes really arrive, so a bad length cannot ask for much.
@@ -158,6 +161,7 @@ T read_body(const ByteSource& source) {
       body.blocks.push_back(read_body<EventBatch>(source));
   } else if constexpr (std::is_same_v<T, Detail>) {
     body.batch = read_body<EventBatch>(source);
+    read_raw(body.parcel, source);
   } else if constexpr (std::is_same_v<T, Headway>) {
     read_raw(body, source);
   } else {
@@ -211,6 +215,7 @@ void write_part(const T& part, const ByteSink& sink) {
     for (const EventBatch& batch : part.blocks) write_batch(batch, sink);
   } else if constexpr (std::is_same_v<T, Detail>) {
     write_batch(part.batch, sink);
+    write_raw(part.parcel, sink);
   } else if constexpr (std::is_same_v<T, Headway>) {
     write_raw(part, sink);
   } else {
@@ -244,6 +249,12 @@ ScriptMoment parse_script_moment(std::string_view text) {
 
 void write_record(const Record& record, const ByteSink& sink) {
   std::visit([&](const auto& part) { write_part(part, sink); }, record);
+}
+
+void write_parcel(uint64_t parcel, const EventSpan& contents, const ByteSink& sink) {
+  write_raw(tag_of<Detail>(), sink);
+  write_batch(none, 0, contents, sink);
+  write_raw(parcel, sink);
 }
 
 std::optional<Record> read_record(const ByteSource& source) {

@@ -27,6 +27,9 @@ void write_record(const Record& record, const ByteSink& sink);
 template <class T>
 void write_part(const T& part, const ByteSink& sink);
 
+// A Detail that holds a parcel's contents.
+void write_parcel(uint64_t parcel, const EventSpan& contents, const ByteSink& sink);
+
 // Nothing at the end of the input. Throws FormatError for a cut or malformed record; every pattern and value that a
 // returned batch refers to exists.
 std::optional<Record> read_record(const ByteSource& source);

@@ -42,6 +42,7 @@ class RunCommand : public Command {
       runner::install_python();
     request_.optimized = settings_.optimized();
     request_.advises_options = true;
+    request_.optimizes_host_loops = true;
     viewer::ProgramSubject subject{request_, settings_.run_options()};
     subject.run_options.arguments = program_arguments;
     subject.run_options.compare_values = references_.load(request_, subject.run_options, outputs);

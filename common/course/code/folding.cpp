@@ -10,7 +10,7 @@ constexpr size_t block_indent = 2;
 
 class Folder {
  public:
-  explicit Folder(Tokens& tokens) : tokens_(tokens) {}
+  explicit Folder(base::Tokens& tokens) : tokens_(tokens) {}
 
   void replace_calls(const std::string& variant) {
     for (size_t i = 0; i < tokens_.size(); ++i) {
@@ -118,12 +118,12 @@ class Folder {
     return true;
   }
 
-  Tokens& tokens_;
+  base::Tokens& tokens_;
 };
 
 }  // namespace
 
-void fold_variant(Tokens& tokens, const std::string& variant) {
+void fold_variant(base::Tokens& tokens, const std::string& variant) {
   Folder folder(tokens);
   folder.replace_calls(variant);
   while (folder.fold_once()) {

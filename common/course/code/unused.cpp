@@ -14,7 +14,7 @@ struct Declaration {
 
 class DeclarationFinder {
  public:
-  explicit DeclarationFinder(const Tokens& tokens) : tokens_(tokens) { add_members(0, tokens.size()); }
+  explicit DeclarationFinder(const base::Tokens& tokens) : tokens_(tokens) { add_members(0, tokens.size()); }
 
   [[nodiscard]] std::vector<Declaration> unused() const {
     std::vector<Declaration> found;
@@ -88,13 +88,13 @@ class DeclarationFinder {
     }
   }
 
-  const Tokens& tokens_;
+  const base::Tokens& tokens_;
   std::vector<Declaration> all_;
 };
 
 }  // namespace
 
-void drop_newly_unused(Tokens& tokens, const Tokens& original) {
+void drop_newly_unused(base::Tokens& tokens, const base::Tokens& original) {
   std::set<std::pair<uint32_t, std::string>> never_used;  // by line and name
   for (const Declaration& each : DeclarationFinder(original).unused())
     never_used.emplace(original[each.first].line, each.name);

@@ -14,7 +14,7 @@ namespace stridelab::course {
 namespace {
 
 // stridelab::Options options(argc, argv, {"variant", ...}, {{"rows", 5}, ...}), and each #define of a size.
-void settle_options(Tokens& tokens, const Lesson& lesson, const std::string& variant, const Values& values) {
+void settle_options(base::Tokens& tokens, const Lesson& lesson, const std::string& variant, const Values& values) {
   const auto set_number = [&](size_t index, const std::string& name) {
     if (values.contains(name) && index < tokens.size() && base::parse_number<int64_t>(tokens[index].text))
       tokens[index].text = std::to_string(values.at(name));
@@ -40,17 +40,17 @@ void settle_options(Tokens& tokens, const Lesson& lesson, const std::string& var
 }
 
 // By line, from 1. A comment goes with the code on its line, or else with the next code.
-std::vector<std::string> lines_of(const Tokens& kept, const TokenizedSource& source) {
+std::vector<std::string> lines_of(const base::Tokens& kept, const base::TokenizedSource& source) {
   std::vector<std::string> lines(source.line_count + 1);
   std::vector<size_t> indents(lines.size());
-  for (const Token& token : kept) {
+  for (const base::Token& token : kept) {
     std::string& line = lines[token.line];
     if (line.empty()) indents[token.line] = token.line_indent;
     line += std::string(line.empty() ? token.line_indent : token.spaces_before, ' ') + token.text;
   }
   const std::vector<std::string> code_lines = lines;
-  for (const Token& comment : source.comments) {
-    const auto code = std::ranges::lower_bound(source.code, comment.line, {}, &Token::line);
+  for (const base::Token& comment : source.comments) {
+    const auto code = std::ranges::lower_bound(source.code, comment.line, {}, &base::Token::line);
     // The command that a header shows is that of one variant.
     if (code == source.code.end() || code_lines[code->line].empty() ||
         comment.text.find("--variant") != std::string::npos)
@@ -68,8 +68,8 @@ std::vector<std::string> lines_of(const Tokens& kept, const TokenizedSource& sou
 Code variant_code(const Lesson& lesson, std::string_view source, const std::string& variant, const Values& values) {
   const std::string text = base::plain_text(source);
   if (lesson.is_python) return python_variant_code(text, variant, values);
-  const TokenizedSource original = tokenize(text);
-  Tokens tokens = original.code;
+  const base::TokenizedSource original = base::tokenize(text);
+  base::Tokens tokens = original.code;
   fold_variant(tokens, variant);
   settle_options(tokens, lesson, variant, values);
   drop_newly_unused(tokens, original.code);

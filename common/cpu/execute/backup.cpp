@@ -46,6 +46,8 @@ void Backup::Part::save_page(const Region& region, uint64_t page) {
     return;
   }
   const std::span place(region.bytes + page * page_bytes, std::min(page_bytes, region.size_bytes - page * page_bytes));
+  // Linux maps a fresh page twice if it is read before it is written, and interrupts every core the second time.
+  __atomic_fetch_or(reinterpret_cast<volatile uint8_t*>(place.data()), 0, __ATOMIC_SEQ_CST);
   const bool is_blank = std::memcmp(place.data(), blank_page.data(), place.size()) == 0;
   if (!is_blank) {
     std::memcpy(room, place.data(), place.size());

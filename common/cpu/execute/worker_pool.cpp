@@ -1,7 +1,8 @@
 #include "cpu/execute/worker_pool.hpp"
 
 #include <chrono>
-#include <csignal>
+
+#include "base/threads.hpp"
 
 namespace stridelab::cpu {
 namespace {
@@ -16,17 +17,6 @@ void wait_for_change(const std::atomic<uint32_t>& value, uint32_t old) {
   value.wait(old);
 }
 
-// The program's signals are for its own threads. A fault must still reach its handler.
-std::thread start_without_signals(std::function<void()> body) {
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  std::thread thread(std::move(body));
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  return thread;
-}
-
 }  // namespace
 
 WorkerPool::~WorkerPool() {
@@ -39,7 +29,7 @@ WorkerPool::~WorkerPool() {
 void WorkerPool::run(unsigned count, const Job& job) {
   if (count <= 1) return job(0);
   while (helpers_.size() + 1 < count)
-    helpers_.push_back(start_without_signals([this, worker = helpers_.size() + 1] { serve(worker); }));
+    helpers_.push_back(base::start_without_signals([this, worker = helpers_.size() + 1] { serve(worker); }));
   const OpenJob open{job, count, jobs_begun_ + 1};
   open_job_ = &open;
   ++jobs_begun_;

@@ -42,6 +42,7 @@ std::string cache_key(const BuildRequest& request, const Toolkit& toolkit) {
     add(header, base::read_file(include_folder() / header));
   add("toolkit", toolkit.identity());
   add("optimized", request.optimized ? "yes" : "no");
+  add("host loops", request.optimizes_host_loops ? "optimized" : "plain");
   add("architecture", std::to_string(request.architecture));
   for (const fs::path& source : request.sources) {
     add("text", read_source(source));

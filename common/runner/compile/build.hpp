@@ -21,8 +21,9 @@ struct BuildRequest {
   std::vector<std::string> nvcc_options;  // "-std=c++20"; only letters, digits and _-+=.,
   bool optimized = false;                 // false: device code is built with -G
   uint32_t architecture = trace::architectures.front().number;
-  bool advises_options = false;  // a failed build says which option it lacks, for a user who may give options
-  fs::path python;               // the interpreter of a script; empty: that of find_python()
+  bool advises_options = false;       // a failed build says which option it lacks, for a user who may give options
+  bool optimizes_host_loops = false;  // see with_optimized_loops(); it takes the compiler a little longer
+  fs::path python;                    // the interpreter of a script; empty: that of find_python()
 };
 
 // One of the user's files, as it was when it was compiled.

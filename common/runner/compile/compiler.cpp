@@ -12,6 +12,7 @@
 #include "runner/compile/allowances.hpp"
 #include "runner/compile/build_record.hpp"
 #include "runner/compile/card_facts.hpp"
+#include "runner/compile/host_loops.hpp"
 #include "runner/paths.hpp"
 
 namespace stridelab::runner {
@@ -62,6 +63,7 @@ Compiler::Compiler(const BuildRequest& request, Toolkit toolkit, fs::path work_f
       work_folder_(std::move(work_folder)),
       stop_(std::move(stop)),
       architecture_(request.architecture),
+      optimizes_host_loops_(request.optimizes_host_loops),
       nvcc_options_(CommandLine{request.optimized ? "-lineinfo" : "-G"} + request.nvcc_options),
       plan_(ask_nvcc(toolkit_, architecture_, nvcc_options_, work_folder_)) {
   for (const fs::path& folder : request.include_folders) user_options_.push_back("-I" + as_argument(folder));
@@ -69,6 +71,7 @@ Compiler::Compiler(const BuildRequest& request, Toolkit toolkit, fs::path work_f
   for (const std::string& definition : request.definitions) user_options_.push_back("-D" + definition);
   for (const std::string& option : request.nvcc_options) {
     if (option.starts_with("-std=")) standard_ = {option};
+    if (option.starts_with("-O") || option.find("=-O") != std::string::npos) optimizes_host_loops_ = false;
     if (option == openmp_option) openmp_ = {"-fopenmp"};
   }
 }
@@ -132,12 +135,26 @@ void Compiler::compile_cuda(const std::vector<fs::path>& sources, const CommandL
   unit.needs_other_files =
       calls_another_file(base::read_file(folder / "unit.ptx")) || unit.log.find("#20044-D") != std::string::npos;
   mend_line_markers(folder / "unit.cudafe1.stub.c");
+  const fs::path host_code = folder / "unit.cudafe1.cpp";
   if (relocatable) {
-    const fs::path host_code = folder / "unit.cudafe1.cpp";
     base::write_atomically(host_code, base::read_file(host_code) + fmt::format(linker_registration, module_name));
   }
   add_outcome(execute({plan.embed}, plan, folder), unit);
-  if (unit.ok) add_outcome(execute({plan.compile_host + CommandLine{"-pipe"}}, plan), unit);
+  if (unit.ok) add_outcome(compile_host_side(plan, host_code), unit);
+}
+
+// If g++ has anything to say of the optimised loops, the code is built as it stands. Its messages are then about what
+// the user wrote, and a loop that reads an unset variable goes wrong as it does with nvcc alone.
+base::Finished Compiler::compile_host_side(const NvccPlan& plan, const fs::path& host_code) const {
+  const CommandLine command = plan.compile_host + CommandLine{"-pipe"};
+  if (optimizes_host_loops_) {
+    const std::string plain = base::read_file(host_code);
+    base::write_atomically(host_code, with_optimized_loops(plain));
+    base::Finished quick = execute({command + CommandLine{"-Wuninitialized", "-Wmaybe-uninitialized"}}, plan);
+    if (quick.status == 0 && quick.log.empty()) return quick;
+    base::write_atomically(host_code, plain);
+  }
+  return execute({command}, plan);
 }
 
 void Compiler::compile_host(const fs::path& source, const CommandLine& allowances, const fs::path& folder,

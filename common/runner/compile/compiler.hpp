@@ -35,6 +35,7 @@ class Compiler {
   [[nodiscard]] CommandLine with_user_options(CommandLine command, const fs::path& dependency_file) const;
   void compile_cuda(const std::vector<fs::path>& sources, const CommandLine& allowances, const fs::path& folder,
                     Compiled& unit) const;
+  [[nodiscard]] base::Finished compile_host_side(const NvccPlan& plan, const fs::path& host_code) const;
   void compile_host(const fs::path& source, const CommandLine& allowances, const fs::path& folder,
                     Compiled& unit) const;
   void add_headers(const fs::path& dependency_file, Compiled& unit) const;
@@ -43,6 +44,7 @@ class Compiler {
   fs::path work_folder_;
   std::stop_token stop_;
   uint32_t architecture_;
+  bool optimizes_host_loops_;
   CommandLine nvcc_options_;
   NvccPlan plan_;
   CommandLine user_options_;

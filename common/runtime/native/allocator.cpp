@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <new>
 
+#include "base/pages.hpp"
 #include "host/heap.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): glibc's own entry points
@@ -56,6 +57,7 @@ bool is_tracked(const void* caller) {
 void* track(void* block, size_t size_bytes, const void* caller) {
   if (block != nullptr && is_tracked(caller)) {
     host::add_heap_block({host::address_of(block), size_bytes}, host::address_of(caller) - 1);
+    base::prefer_huge_pages(block, size_bytes);
   }
   return block;
 }

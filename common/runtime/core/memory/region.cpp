@@ -76,6 +76,19 @@ size_t Region::inside_bytes(uint64_t offset_bytes, size_t size_bytes) const {
   return offset_bytes < usable_bytes_ ? std::min(size_bytes, usable_bytes_ - offset_bytes) : 0;
 }
 
+bool Region::copy_at_once_to(const Region& destination) const {
+  const auto is_plain = [](const Region& side) {
+    return side.is_contiguous() && side.size_bytes_ <= side.usable_bytes_;
+  };
+  if (host_can_touch_ == destination.host_can_touch_ || !is_plain(*this) || !is_plain(destination)) return false;
+  if (host_can_touch_) {
+    destination.write(0, {host::bytes_at(address()), size_bytes_});
+  } else {
+    read(0, {host::bytes_at(destination.address()), size_bytes_});
+  }
+  return true;
+}
+
 void Region::read(uint64_t offset_bytes, std::span<std::byte> into) const {
   if (!host_can_touch_) return device_.read(endpoint_.address + offset_bytes, into);
   const size_t inside = inside_bytes(offset_bytes, into.size());

@@ -32,6 +32,9 @@ class Region {
   [[nodiscard]] bool is_contiguous() const { return span_bytes_ == size_bytes_; }
   [[nodiscard]] uint64_t usable_bytes() const { return usable_bytes_; }
 
+  // Copies all of it in one step. False, and nothing is done, unless that is between the host and the device, in one
+  // run of bytes, and within both buffers.
+  [[nodiscard]] bool copy_at_once_to(const Region& destination) const;
   // Beyond the end of a host buffer, reading gives zeros and writing does nothing.
   void read(uint64_t offset_bytes, std::span<std::byte> into) const;
   void write(uint64_t offset_bytes, std::span<const std::byte> from) const;

@@ -33,6 +33,7 @@ void for_each_run(const trace::Extent& extent, bool is_contiguous, Visit&& visit
 trace::Bytes move_bytes(const Region& destination, const Region& source, const trace::Extent& extent, bool may_keep) {
   const uint64_t packed_bytes = trace::span_bytes({}, extent);
   const bool keep = may_keep && packed_bytes <= max_kept_bytes;
+  if (!keep && source.copy_at_once_to(destination)) return {};
   trace::Bytes staging(keep ? packed_bytes : std::min(packed_bytes, piece_bytes));
   uint64_t kept_bytes = 0;
   const bool is_contiguous = destination.is_contiguous() && source.is_contiguous();

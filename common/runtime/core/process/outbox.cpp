@@ -3,11 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <thread>
 #include <utility>
 
 #include "base/descriptor.hpp"
+#include "base/threads.hpp"
 #include "trace/detail_shares.hpp"
 #include "trace/stream.hpp"
 
@@ -53,12 +52,7 @@ Outbox::Pause::~Pause() {
 Outbox::Outbox(int descriptor) : descriptor_(descriptor) {
   buffer_.reserve(buffer_bytes);
   fcntl(descriptor, F_SETPIPE_SZ, pipe_bytes);
-  // The program's signals are for its own threads.
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread([this] { write_forever(); }).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  base::start_without_signals([this] { write_forever(); }).detach();
 }
 
 void Outbox::send(trace::Record&& record) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stridelab::course {
+namespace stridelab::base {
 
 struct Token {
   std::string text;
@@ -14,6 +14,7 @@ struct Token {
   size_t spaces_before = 0;  // on its line
   size_t line_indent = 0;
   bool is_in_directive = false;
+  size_t offset_bytes = 0;  // in the source
 };
 using Tokens = std::vector<Token>;
 
@@ -34,4 +35,4 @@ size_t find_outside_brackets(const Tokens& tokens, size_t start, std::initialize
 std::string_view text_at(const Tokens& tokens, size_t index);
 bool is_name(const Token& token);
 
-}  // namespace stridelab::course
+}  // namespace stridelab::base

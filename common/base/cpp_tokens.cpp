@@ -1,11 +1,11 @@
-#include "course/code/tokens.hpp"
+#include "base/cpp_tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
 
 #include "base/text.hpp"
 
-namespace stridelab::course {
+namespace stridelab::base {
 namespace {
 
 bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
@@ -35,7 +35,7 @@ bool closes_bracket(std::string_view text) { return text == ")" || text == "]" |
 TokenizedSource tokenize(std::string_view source) {
   TokenizedSource result;
   bool is_in_comment = false, continues_directive = false;
-  for (std::string_view rest : base::split_lines(source)) {
+  for (std::string_view rest : split_lines(source)) {
     const uint32_t line = ++result.line_count;
     const size_t indent = std::min(rest.find_first_not_of(" \t"), rest.size());
     const bool is_directive = continues_directive || (!is_in_comment && rest.substr(indent).starts_with('#'));
@@ -49,8 +49,9 @@ TokenizedSource tokenize(std::string_view source) {
       const size_t length = !is_comment                     ? code_token_length(rest)
                             : end == std::string_view::npos ? rest.size()
                                                             : end + 2;
+      const size_t offset_bytes = rest.data() - source.data();
       (is_comment ? result.comments : result.code)
-          .push_back({std::string(rest.substr(0, length)), line, spaces, indent, is_directive});
+          .push_back({std::string(rest.substr(0, length)), line, spaces, indent, is_directive, offset_bytes});
       rest.remove_prefix(length);
     }
   }
@@ -78,4 +79,4 @@ bool is_name(const Token& token) {
   return is_word_letter(token.text[0]) && std::isdigit(static_cast<unsigned char>(token.text[0])) == 0;
 }
 
-}  // namespace stridelab::course
+}  // namespace stridelab::base
