@@ -32,18 +32,18 @@ void ArrayTracker::settle_loads() {
   }
 }
 
-void ArrayTracker::add(const ArrayTracker& other) {
+void ArrayTracker::add(ArrayTracker&& other) {
   if (bytes_.written.any(other.bytes_.written)) throw device::TrialFailed{};
-  bytes_.read.add(other.bytes_.read);
-  bytes_.read_back.add(other.bytes_.read_back);
-  bytes_.written.add(other.bytes_.written);
-  bytes_.atomic.add(other.bytes_.atomic);
-  read_from_others_.add(other.read_from_others_);
+  bytes_.read.add(std::move(other.bytes_.read));
+  bytes_.read_back.add(std::move(other.bytes_.read_back));
+  bytes_.written.add(std::move(other.bytes_.written));
+  bytes_.atomic.add(std::move(other.bytes_.atomic));
+  read_from_others_.add(std::move(other.read_from_others_));
 }
 
 UsedBytes ArrayTracker::conclude() && {
   if (bytes_.written.any(read_from_others_)) throw device::TrialFailed{};
-  bytes_.read.add(read_from_others_);
+  bytes_.read.add(std::move(read_from_others_));
   if (bytes_.read.any(bytes_.atomic) || bytes_.written.any(bytes_.atomic)) throw device::TrialFailed{};
   return std::move(bytes_);
 }

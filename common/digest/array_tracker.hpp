@@ -26,7 +26,7 @@ class ArrayTracker {
   void end_block();
 
   // Adds the blocks of another worker.
-  void add(const ArrayTracker& other);
+  void add(ArrayTracker&& other);
   // Once all blocks are in.
   UsedBytes conclude() &&;
 

@@ -35,8 +35,8 @@ void join_uses(Summers summers, Summary& summary, std::set<uint32_t>& shown) {
 
 void join_arrays(Summers summers, Summary& summary) {
   std::map<uint64_t, ArrayTracker> joined;
-  for (const BlockSummer* summer : summers) {
-    for (const BlockSummer::Array& array : summer->arrays) joined[array.address].add(array.tracker);
+  for (BlockSummer* summer : summers) {
+    for (BlockSummer::Array& array : summer->arrays) joined[array.address].add(std::move(array.tracker));
   }
   for (const SiteUse& use : summary.uses) {
     if (use.space == trace::Space::shared) joined.erase(use.array_address);

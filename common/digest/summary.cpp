@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "trace/stream.hpp"
-
 namespace stridelab::digest {
 namespace {
 
@@ -43,10 +41,7 @@ Summary summary_from(const trace::Bytes& bytes) {
   std::ranges::copy(std::span(bytes).first(std::span(storage).size_bytes()),
                     std::as_writable_bytes(std::span(storage)).begin());
   std::span<const uint64_t> words = storage;
-  const auto take = [&](size_t count = 1) {
-    trace::require(count <= words.size(), "a digest is cut short");
-    return std::exchange(words, words.subspan(count)).data();
-  };
+  const auto take = [&](size_t count = 1) { return model::take_words(words, count).data(); };
   Summary summary;
   for (uint64_t left = *take(); left != 0; --left)
     std::memcpy(static_cast<void*>(&summary.uses.emplace_back()), take(words_of_a_use), sizeof(SiteUse));

@@ -1,6 +1,7 @@
 #include "cpu/execute/trial_runner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <mutex>
 
@@ -16,6 +17,8 @@ constexpr double patience_as_part_of_limit = 0.1;
 constexpr double longest_trial_seconds = 600;
 // At worst, each worker's sums take as much memory as the arrays that they belong to.
 constexpr uint64_t max_deferred_bytes = uint64_t{2} << 30;
+// With more, a long stretch of detail would wait for one worker, and the checks for all of it.
+constexpr uint64_t max_tasks_at_once = 32;
 
 class TrialRunner {
  public:
@@ -52,6 +55,10 @@ class TrialRunner {
   }
 
  private:
+  struct TaskRange {
+    uint64_t begin = 0, end = 0;
+  };
+
   bool observe(uint64_t ended_blocks, double seconds) {
     trial_.report(ended_blocks);
     const bool can_foresee = seconds > patience_seconds_ && ended_blocks != 0;
@@ -84,18 +91,33 @@ class TrialRunner {
         launch_, [&](const trace::EventSpan& span) { runner->keep_values(has_values = reader.read(span)); }, watchdog_,
         nullptr, &backup);
     runner->defer_sums_to(sums);
-    while (!has_failed_ && (has_values || !only_recorded)) {
-      const uint64_t task = next_task_++;
-      if (task >= tasks_) return;
-      runner->keep_values(has_values = reader.start_task(task));
-      for (uint64_t block = task * task_blocks_; block < std::min(blocks_, (task + 1) * task_blocks_); ++block) {
-        if (runner->run(block) || runner->has_faulted()) throw device::TrialFailed{};
-      }
-      device::LaunchResult result = runner->collect();
-      if (result.fault != device::Fault::none) throw device::TrialFailed{};
+    for (TaskRange tasks; !has_failed_ && (has_values || !only_recorded); ++tasks.begin) {
+      if (tasks.begin == tasks.end) tasks = take_tasks(only_recorded ? 1 : max_tasks_at_once);
+      if (tasks.begin == tasks.end) return;
+      runner->keep_values(has_values = reader.start_task(tasks.begin));
+      run_task(*runner, tasks.begin);
       reader.end_task();
-      if (!result.standard_output.empty()) keep_text(task, std::move(result.standard_output));
     }
+  }
+
+  // Neighbouring blocks use neighbouring bytes, so a worker's sets stay small and quick to join if it takes many tasks
+  // in a row. It takes fewer as the end nears, so that all workers end together.
+  TaskRange take_tasks(uint64_t most) {
+    TaskRange tasks{next_task_};
+    do {
+      const uint64_t left = tasks_ - tasks.begin;
+      tasks.end = tasks.begin + std::min(left, std::bit_floor(std::clamp(left / (2 * readers_.size()), 1UL, most)));
+    } while (!next_task_.compare_exchange_weak(tasks.begin, tasks.end));
+    return tasks;
+  }
+
+  void run_task(BlockRunner& runner, uint64_t task) {
+    for (uint64_t block = task * task_blocks_; block < std::min(blocks_, (task + 1) * task_blocks_); ++block) {
+      if (runner.run(block) || runner.has_faulted()) throw device::TrialFailed{};
+    }
+    device::LaunchResult result = runner.collect();
+    if (result.fault != device::Fault::none) throw device::TrialFailed{};
+    if (!result.standard_output.empty()) keep_text(task, std::move(result.standard_output));
   }
 
   // Only the start of a flood of text is shown, and an ordinary run drops the rest as it goes.

@@ -2,11 +2,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "base/rounding.hpp"
 #include "trace/stream.hpp"
 
 namespace stridelab::model {
+
+void ByteSet::Chunk::mark_if_full() {
+  if (words.size() == chunk_words && std::ranges::all_of(words, [](uint64_t word) { return ~word == 0; }))
+    *this = {.full = true};
+}
 
 bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool present) {
   if (chunk.words.empty() && chunk.full == present) return false;
@@ -31,9 +37,7 @@ bool ByteSet::change_within(Chunk& chunk, uint64_t begin, uint64_t end, bool pre
     begin = stop;
   }
   // A kernel fills an array roughly in order, so a chunk is often complete when its end is.
-  if (present && end == chunk_bits && std::ranges::all_of(chunk.words, [](uint64_t word) { return ~word == 0; })) {
-    chunk = {.full = true};
-  }
+  if (present && end == chunk_bits) chunk.mark_if_full();
   return changed;
 }
 
@@ -67,14 +71,28 @@ void ByteSet::change(const ByteSet& other, bool present) {
     chunk.words.resize(chunk.full ? chunk_words : std::max(chunk.words.size(), given.words.size()),
                        chunk.word(chunk_words));
     chunk.full = false;
-    for (size_t i = 0; i < given.words.size(); ++i)
-      chunk.words[i] = present ? chunk.words[i] | given.words[i] : chunk.words[i] & ~given.words[i];
-    if (std::ranges::count(chunk.words, ~uint64_t{0}) == chunk_words) chunk = {.full = true};
+    if (present) {
+      std::ranges::transform(given.words, chunk.words, chunk.words.begin(), std::bit_or{});
+    } else {
+      for (size_t i = 0; i < given.words.size(); ++i) chunk.words[i] &= ~given.words[i];
+    }
+    chunk.mark_if_full();
     word_count_ += chunk.words.size();
   }
 }
 
 void ByteSet::add(const ByteSet& other) { change(other, true); }
+
+void ByteSet::add(ByteSet&& other) {
+  if (chunks_.size() < other.chunks_.size()) chunks_.resize(other.chunks_.size());
+  for (size_t index = 0; index < other.chunks_.size(); ++index) {
+    if (!chunks_[index].is_empty()) continue;
+    std::swap(chunks_[index], other.chunks_[index]);
+    word_count_ += chunks_[index].words.size();
+  }
+  add(std::as_const(other));
+  other.clear();
+}
 
 void ByteSet::remove(const ByteSet& other) { change(other, false); }
 
@@ -83,9 +101,13 @@ bool ByteSet::has(const ByteSet& other, bool present) const {
   for (size_t index = 0; index < other.chunks_.size(); ++index) {
     const Chunk &chunk = index < chunks_.size() ? chunks_[index] : nothing, &asked = other.chunks_[index];
     if (asked.is_empty() || (chunk.words.empty() && chunk.full != present)) continue;
-    for (size_t i = 0; i < chunk_words; ++i) {
-      if ((asked.word(i) & (present ? chunk.word(i) : ~chunk.word(i))) != 0) return true;
-    }
+    const uint64_t flip = present ? 0 : ~uint64_t{0};
+    const size_t stored_by_both = std::min(asked.words.size(), chunk.words.size());
+    uint64_t found = 0;
+    for (size_t i = 0; i < stored_by_both; ++i) found |= asked.words[i] & (chunk.words[i] ^ flip);
+    const size_t end = asked.full ? chunk_words : asked.words.size();
+    for (size_t i = stored_by_both; i < end && found == 0; ++i) found = asked.word(i) & (chunk.word(i) ^ flip);
+    if (found != 0) return true;
   }
   return false;
 }
@@ -103,15 +125,16 @@ void ByteSet::append_to(std::vector<uint64_t>& words) const {
   }
 }
 
+std::span<const uint64_t> take_words(std::span<const uint64_t>& words, uint64_t count) {
+  trace::require(count <= words.size(), "a digest is cut short");
+  return std::exchange(words, words.subspan(count)).first(count);
+}
+
 ByteSet ByteSet::take_from(std::span<const uint64_t>& words) {
-  const auto take = [&](uint64_t count) {
-    trace::require(count <= words.size(), "a set of bytes is cut short");
-    return std::exchange(words, words.subspan(count)).first(count);
-  };
   ByteSet set;
-  for (uint64_t chunks_left = take(1)[0]; chunks_left != 0; --chunks_left) {
-    const uint64_t count = take(1)[0];
-    const std::span own = take(count > chunk_words ? 0 : count);
+  for (uint64_t chunks_left = take_words(words, 1)[0]; chunks_left != 0; --chunks_left) {
+    const uint64_t count = take_words(words, 1)[0];
+    const std::span own = take_words(words, count > chunk_words ? 0 : count);
     set.chunks_.push_back({{own.begin(), own.end()}, count > chunk_words});
     set.word_count_ += own.size();
   }

@@ -34,6 +34,7 @@ class ByteSet {
   // Before many scattered bytes are added, so that their cache misses overlap.
   void prefetch(uint64_t offset) const { __builtin_prefetch(pair_holding(chunks_, offset, offset + 1)); }
   void add(const ByteSet& other);
+  void add(ByteSet&& other);  // quicker, since it takes over the chunks that this one lacks
   void remove(const ByteSet& other);
   void clear() {
     chunks_.clear();
@@ -82,6 +83,7 @@ class ByteSet {
 
     [[nodiscard]] bool is_empty() const { return !full && words.empty(); }
     [[nodiscard]] uint64_t word(size_t index) const { return index < words.size() ? words[index] : -uint64_t{full}; }
+    void mark_if_full();
   };
 
   static uint64_t mask(uint64_t begin, uint64_t end) {
@@ -117,5 +119,8 @@ class ByteSet {
   std::vector<Chunk> chunks_;
   uint64_t word_count_ = 0;
 };
+
+// The first `count` of them, past which it moves `words`. Throws trace::FormatError if there are fewer.
+std::span<const uint64_t> take_words(std::span<const uint64_t>& words, uint64_t count);
 
 }  // namespace stridelab::model

@@ -100,7 +100,7 @@ std::string with_loops_lifted(std::string_view code) {
     const size_t begin_bytes = tokens[index].offset_bytes, end_bytes = tokens[*end].offset_bytes + 1;
     lifted += code.substr(done_bytes, begin_bytes - done_bytes);
     lifted += fmt::format(
-        "[&](int {0}) __attribute__((noipa, {1})) {{ [&]() __attribute__((always_inline, {1})) {{ {2} }}(); }}(0);",
+        "[&](int {0}) __attribute__((noipa, flatten, {1})) {{ [&]() __attribute__(({1})) {{ {2} }}(); }}(0);",
         trace::lifted_loop_mark, optimize, code.substr(begin_bytes, end_bytes - begin_bytes));
     done_bytes = end_bytes;
     index = *end;
