@@ -58,6 +58,9 @@ TEST(ByteSet, CombinesWithAnotherAsItsStretchesWould) {
     ByteSet sum = one, difference = one;
     sum.add(other);
     difference.remove(other);
+    ByteSet taker = one;
+    taker.add(ByteSet(other));
+    ASSERT_TRUE(taker.all(sum) && sum.all(taker));
     ASSERT_EQ(one.any(other), common != 0);
     ASSERT_EQ(one.all(other), common == given);
     ASSERT_EQ(sum.count(0, size), own + given - common);
