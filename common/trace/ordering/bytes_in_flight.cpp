@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
+#include <utility>
+
+#include "base/lookup.hpp"
 
 namespace stridelab::trace {
 namespace {
@@ -33,58 +36,74 @@ bool subtract(PagedBytes::Page& from, const PagedBytes::Page& taken) {
 
 void PagedBytes::add(uint64_t begin, uint64_t end) {
   while (begin < end) {
-    const uint64_t page = begin - begin % page_bytes, stop = std::min(end, page + page_bytes);
-    const bool is_whole = stop - begin == page_bytes;
+    const uint64_t page = begin - begin % page_bytes;
+    const bool is_whole = begin == page && end - begin >= page_bytes;
+    const uint64_t stop = is_whole ? end - end % page_bytes : std::min(end, page + page_bytes);
     if (latest_ == nullptr || latest_address_ != page) {
-      const size_t page_count = pages.size();
-      const auto entry = pages.try_emplace(pages.end(), page);  // most come in order
-      if (pages.size() != page_count && !is_whole) entry->second = std::make_unique<Bits>();
-      latest_ = &entry->second;
+      latest_ = &runs.try_emplace(runs.end(), page)->second;  // most come in order
       latest_address_ = page;
+      if (latest_->end == 0 && !is_whole) *latest_ = {page + page_bytes, std::make_unique<Bits>()};
     }
-    if (is_whole) latest_->reset();
-    while (*latest_ && begin < stop) {
+    if (is_whole) *latest_ = {std::max(latest_->end, stop)};
+    while (latest_->bytes && begin < stop) {
       const uint64_t count = std::min(stop - begin, word_bits - begin % word_bits);
-      (**latest_)[(begin - page) / word_bits] |= ~uint64_t{0} >> (word_bits - count) << (begin % word_bits);
+      (*latest_->bytes)[(begin - page) / word_bits] |= ~uint64_t{0} >> (word_bits - count) << (begin % word_bits);
       begin += count;
     }
     begin = stop;
   }
 }
 
+// Returns the first run from that address on.
+BytesInFlight::Runs::iterator BytesInFlight::split_at(uint64_t address) {
+  const auto next = runs_.lower_bound(address);
+  if (next == runs_.begin() || std::prev(next)->second.end <= address) return next;
+  Run& before = std::prev(next)->second;
+  Run rest{std::exchange(before.end, address)};
+  for (const Held& held : before.held) rest.held.push_back({held.call, held.use});
+  held_bytes_ += size_bytes_of(rest.held);
+  return runs_.emplace_hint(next, address, std::move(rest));
+}
+
 void BytesInFlight::add(CallIndex call, ByteUse use, PagedBytes bytes, const OnConflict& on_conflict) {
-  // Only when the pages have doubled, so that the cost of a call stays constant on average.
-  if (pages_.size() > 2 * swept_page_count_) {
-    for_each_page(none, [](uint64_t, bool) {});
-    swept_page_count_ = pages_.size();
-  }
-  auto next = pages_.end();
-  for (auto& [page, used] : bytes.pages) {
-    if (next == pages_.end() || next->first != page) next = pages_.try_emplace(next, page);
-    std::vector<Held>& all = (next++)->second;
-    held_bytes_ -= size_bytes_of(all);
-    for (Held& held : all) {
-      if (held.call == call) continue;
-      if (order_.precedes(held.call, call)) {
-        // Whatever misses the earlier use misses this one too, so the earlier is needed only where it says more.
-        const bool is_replaced = held.use == use || use == ByteUse::write;
-        if (order_.has_ended(held.call) || (is_replaced && !subtract(held.bytes, used))) held.call = none;
-      } else if (const auto offset = first_common_offset(held.bytes, used); offset && uses_conflict(held.use, use)) {
-        if (on_conflict) on_conflict({held.call, held.use, page + *offset});
-        if (use == ByteUse::write && !subtract(held.bytes, used)) held.call = none;
-      }
+  // Only when the runs have doubled, so that the cost of a call stays constant on average.
+  if (runs_.size() > 2 * swept_run_count_) drop_ended_work();
+  for (auto& [begin, used] : bytes.runs) {
+    split_at(used.end);
+    auto run = split_at(begin);
+    for (uint64_t address = begin; address < used.end; address = (run++)->second.end) {
+      const uint64_t next_held = run == runs_.end() ? used.end : std::min(run->first, used.end);
+      if (address < next_held) run = runs_.emplace_hint(run, address, Run{next_held});
+      add_to_run(*run, {call, use, std::exchange(used.bytes, nullptr)}, on_conflict);
     }
-    std::erase_if(all, [](const Held& held) { return held.call == none; });
-    all.push_back({call, use, std::move(used)});
-    held_bytes_ += size_bytes_of(all);
   }
+}
+
+void BytesInFlight::add_to_run(Runs::value_type& run, Held added, const OnConflict& on_conflict) {
+  const auto& [call, use, used] = added;
+  std::vector<Held>& all = run.second.held;
+  held_bytes_ -= size_bytes_of(all);
+  for (Held& held : all) {
+    if (held.call == call) continue;
+    if (order_.precedes(held.call, call)) {
+      // Whatever misses the earlier use misses this one too, so the earlier is needed only where it says more.
+      const bool is_replaced = held.use == use || use == ByteUse::write;
+      if (order_.has_ended(held.call) || (is_replaced && !subtract(held.bytes, used))) held.call = none;
+    } else if (const auto offset = first_common_offset(held.bytes, used); offset && uses_conflict(held.use, use)) {
+      if (on_conflict) on_conflict({held.call, held.use, run.first + *offset});
+      if (use == ByteUse::write && !subtract(held.bytes, used)) held.call = none;
+    }
+  }
+  std::erase_if(all, [](const Held& held) { return held.call == none; });
+  all.push_back(std::move(added));
+  held_bytes_ += size_bytes_of(all);
 }
 
 std::optional<BytesInFlight::Conflict> BytesInFlight::find(CallIndex call, ByteUse use, uint64_t address) const {
   const uint64_t offset = address % page_bytes;
-  const auto page = pages_.find(address - offset);
-  if (page == pages_.end()) return std::nullopt;
-  for (const Held& held : std::views::reverse(page->second)) {
+  const Run* run = base::starting_before(runs_, address);
+  if (run == nullptr || run->end <= address) return std::nullopt;
+  for (const Held& held : std::views::reverse(run->held)) {
     const bool covers = (word_of(held.bytes, offset / word_bits) >> (offset % word_bits) & 1) != 0;
     if (covers && uses_conflict(held.use, use) && !order_.precedes(held.call, call))
       return Conflict{held.call, held.use, address};
@@ -93,27 +112,37 @@ std::optional<BytesInFlight::Conflict> BytesInFlight::find(CallIndex call, ByteU
 }
 
 void BytesInFlight::forget(CallIndex call) {
-  for (auto& [page, all] : pages_) drop_if(all, [&](const Held& held) { return held.call == call; });
+  for (auto& [begin, run] : runs_) drop_if(run.held, [&](const Held& held) { return held.call == call; });
 }
 
-void BytesInFlight::for_each_page(CallIndex call, const std::function<void(uint64_t, bool)>& visit) {
-  for (auto entry = pages_.begin(); entry != pages_.end();) {
-    std::vector<Held>& all = entry->second;
-    drop_if(all, [&](const Held& held) { return order_.has_ended(held.call); });
+void BytesInFlight::drop_ended_work() {
+  for (auto& [begin, run] : runs_) drop_if(run.held, [&](const Held& held) { return order_.has_ended(held.call); });
+  std::erase_if(runs_, [](const auto& entry) { return entry.second.held.empty(); });
+  swept_run_count_ = runs_.size();
+}
+
+void BytesInFlight::for_each_run(CallIndex call, const std::function<void(uint64_t, uint64_t, bool)>& visit) {
+  drop_ended_work();
+  for (const auto& [begin, run] : runs_) {
     bool is_used = false, is_written = false;
-    for (const Held& held : all) {
+    for (const Held& held : run.held) {
       if (call != none && order_.precedes(held.call, call)) continue;
       is_used = true;
       is_written |= held.use != ByteUse::read;
     }
-    if (is_used) visit(entry->first, is_written);
-    entry = all.empty() ? pages_.erase(entry) : std::next(entry);
+    if (is_used) visit(begin, run.end, is_written);
   }
 }
 
+uint64_t BytesInFlight::page_count() const {
+  uint64_t covered_bytes = 0;
+  for (const auto& [begin, run] : runs_) covered_bytes += run.end - begin;
+  return covered_bytes / page_bytes;
+}
+
 uint64_t BytesInFlight::size_bytes() const {
-  constexpr uint64_t node_bytes = 80;
-  return pages_.size() * node_bytes + held_bytes_;
+  constexpr uint64_t node_bytes = 88;
+  return runs_.size() * node_bytes + held_bytes_;
 }
 
 uint64_t BytesInFlight::size_bytes_of(const std::vector<Held>& all) {

@@ -26,7 +26,7 @@ const trace::CallIndex*& running_callback() {
 }
 
 void HostWatch::add(trace::CallIndex call, trace::ByteUse use, trace::PagedBytes bytes) {
-  if (bytes.pages.empty() || pages_visited_ > max_pages_visited) return;
+  if (bytes.runs.empty() || pages_visited_ > max_pages_visited) return;
   in_flight_.add(call, use, std::move(bytes));
   is_stale_ = true;
 }
@@ -44,12 +44,12 @@ void HostWatch::find_runs(trace::CallIndex viewer) {
   runs_.clear();
   pages_visited_ += in_flight_.page_count();
   if (pages_visited_ > max_pages_visited) return;
-  in_flight_.for_each_page(viewer, [&](uint64_t page, bool is_written) {
+  in_flight_.for_each_run(viewer, [&](uint64_t begin, uint64_t end, bool is_written) {
     Run* last = runs_.empty() ? nullptr : &runs_.rbegin()->second;
-    if (last != nullptr && last->end == page && last->is_written == is_written) {
-      last->end += page_bytes;
+    if (last != nullptr && last->end == begin && last->is_written == is_written) {
+      last->end = end;
     } else if (runs_.size() < max_runs) {
-      runs_.emplace_hint(runs_.end(), page, Run{page + page_bytes, is_written});
+      runs_.emplace_hint(runs_.end(), begin, Run{end, is_written});
     } else {
       steps_ = max_steps + 1;
     }
