@@ -61,6 +61,7 @@ void write_html(const viewer::Subject& subject, const viewer::ViewOptions& optio
   if (options.theme == "dark") address["theme"] = "dark";
   if (options.presenter) address["presenter"] = "1";
   if (options.arrays_only) address["arrays-only"] = "1";
+  if (options.as_images) address["image"] = "1";
   page["address"] = address;
 
   const std::string text =

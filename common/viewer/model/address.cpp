@@ -112,9 +112,12 @@ void apply_address(const Address& address, Stage& stage) {
     stage.seek(0);  // lets go of any finding
   }
   if (address.contains("finding")) apply_options({.moment = "finding:" + address.at("finding")}, stage);
-  apply_options(
-      {.moment = moment, .selection = selection, .color_by = field(address, "color"), .tab = field(address, "tab")},
-      stage);
+  apply_options({.as_images = address.contains("image"),
+                 .moment = moment,
+                 .selection = selection,
+                 .color_by = field(address, "color"),
+                 .tab = field(address, "tab")},
+                stage);
   apply_options({.moment = moment}, stage);  // selecting a line may have moved it
 }
 
