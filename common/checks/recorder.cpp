@@ -10,6 +10,7 @@
 #include "checks/checks.hpp"
 #include "checks/detail_keeper.hpp"
 #include "checks/digest_reader.hpp"
+#include "checks/digested_detail.hpp"
 #include "checks/explain/review.hpp"
 #include "checks/explain/shapes.hpp"
 #include "checks/missing_records.hpp"
@@ -55,7 +56,9 @@ class Recorder::Pipeline {
   void operator()(trace::Call&& call);
   void operator()(trace::EventBatch&& batch);
   void operator()(trace::Digest&& digest);
-  void operator()(trace::Detail&& detail);
+  void operator()(trace::Detail&& detail) {
+    digested_detail_.add(std::move(detail.batch), running_ ? running_->call : trace::none);
+  }
   void operator()(trace::Headway /*headway*/) {}
   void operator()(trace::LaunchEnd&& end);
 
@@ -70,7 +73,6 @@ class Recorder::Pipeline {
   void require_running(trace::CallIndex call) const;
   void tally(const Requests& requests);
   bool has_new_sightings();
-  void keep_detail(size_t launch, trace::EventBatch&& batch);
   void end_launch(bool cut_short);
   bool has_outgrown_budget();
   void infer_shapes(Review& review);
@@ -83,6 +85,7 @@ class Recorder::Pipeline {
   ShapeClues shape_clues_{program_, options_.max_record_bytes / parts_of_budget};
   StudiedLaunches studied_{program_, options_.max_record_bytes / parts_of_budget};
   DetailKeeper detail_keeper_{options_};
+  DigestedDetail digested_detail_{program_, detail_keeper_};
   CheckRunner checks_;
   DigestReader digests_{program_, checks_, profiler_};
 
@@ -92,9 +95,6 @@ class Recorder::Pipeline {
   uint64_t sightings_ = 0;
 
   trace::Digest::Answer answer_ = trace::Digest::Answer::refused;
-  std::vector<bool> is_digested_;                // by launch
-  std::vector<trace::EventBatch> trial_detail_;  // of the running launch, until its digest is accepted
-  trace::Moment detail_end_{0, 0};               // of the latest Detail that was kept
 
   uint64_t record_bytes_ = 0, site_counter_bytes_ = 0, state_bytes_ = 0, work_since_measured_ = 0;
   bool is_full_ = false;
@@ -113,7 +113,6 @@ void Recorder::Pipeline::operator()(trace::Call&& call) {
 
   const size_t site_count = program_.kernel(index).sites.size();
   trace.launches.push_back({.call = index, .end = {.call = index}});
-  is_digested_.push_back(false);
   results_.launches.push_back({.call = index, .by_site = std::vector<Counters>(site_count)});
   record_bytes_ += sizeof(trace::LaunchDetail) + sizeof(LaunchSummary);
   running_ = profiler_.start(index, added.launch, site_count);
@@ -129,8 +128,8 @@ void Recorder::Pipeline::operator()(trace::EventBatch&& batch) {
   require_running(batch.call);
   validate(batch, program_.launch(batch.call), program_.kernel(batch.call));
   if (batch.events.empty()) return;
-  trial_detail_.clear();
-  if (is_digested_.back() || batch.first_event < next_event_ || batch.events.front().block < latest_block_) {
+  digested_detail_.forget_trial();
+  if (digested_detail_.is_digested() || batch.first_event < next_event_ || batch.events.front().block < latest_block_) {
     throw trace::FormatError("events have come out of order");
   }
   next_event_ = batch.first_event + batch.events.size();
@@ -143,7 +142,7 @@ void Recorder::Pipeline::operator()(trace::EventBatch&& batch) {
   });
   work_since_measured_ += batch.events.size();
   program_.trace.launches.back().dropped_events += batch.events.size();
-  detail_keeper_.keep_events(is_digested_.size() - 1, std::move(batch), has_new_sightings());
+  detail_keeper_.keep_events(program_.trace.launches.size() - 1, std::move(batch), has_new_sightings());
 }
 
 bool Recorder::Pipeline::has_new_sightings() {
@@ -154,39 +153,14 @@ bool Recorder::Pipeline::has_new_sightings() {
 
 void Recorder::Pipeline::operator()(trace::Digest&& digest) {
   require_running(digest.head.call);
-  trace::require(next_event_ == 0 && !is_digested_.back(), "a launch has come twice");
-  std::vector<trace::EventBatch> detail = std::exchange(trial_detail_, {});
+  trace::require(next_event_ == 0 && !digested_detail_.is_digested(), "a launch has come twice");
   answer_ = digests_.take(digest, running_, results_.launches.back().by_site);
   if (answer_ == trace::Digest::Answer::refused) {
+    digested_detail_.forget_trial();
     return trace::require(digest.head.awaits_answer != 0, "a launch that needs its events has gone by without them");
   }
-  is_digested_.back() = true;
   program_.trace.launches.back().dropped_events = next_event_ = digest.head.event_count;
-  for (trace::EventBatch& batch : detail) keep_detail(is_digested_.size() - 1, std::move(batch));
-}
-
-// It comes while a trial runs, or for the last launches when the program ends.
-void Recorder::Pipeline::operator()(trace::Detail&& detail) {
-  trace::EventBatch& batch = detail.batch;
-  const std::vector<trace::LaunchDetail>& launches = program_.trace.launches;
-  const size_t launch =
-      std::ranges::lower_bound(launches, batch.call, {}, &trace::LaunchDetail::call) - launches.begin();
-  trace::require(launch < launches.size() && launches[launch].call == batch.call && !batch.events.empty(),
-                 "events are of no launch");
-  validate(batch, program_.launch(batch.call), program_.kernel(batch.call));
-  if (is_digested_[launch]) return keep_detail(launch, std::move(batch));
-  require_running(batch.call);
-  if (batch.first_event == 0) trial_detail_.clear();  // a second trial
-  trial_detail_.push_back(std::move(batch));
-}
-
-void Recorder::Pipeline::keep_detail(size_t launch, trace::EventBatch&& batch) {
-  const trace::Moment begin{batch.call, batch.first_event}, end{batch.call, batch.first_event + batch.events.size()};
-  const bool is_in_turn = begin == detail_end_ || (begin.event == 0 && !detail_keeper_.has_seen(launch));
-  trace::require(is_in_turn && end.event <= program_.trace.launches[launch].dropped_events,
-                 "events have come out of order");
-  detail_end_ = end;
-  detail_keeper_.keep_events(launch, std::move(batch), false);
+  digested_detail_.accept_trial();
 }
 
 void Recorder::Pipeline::tally(const Requests& requests) {
@@ -227,7 +201,7 @@ void Recorder::Pipeline::end_launch(bool cut_short) {
     studied_.add(profile);
   }
   checks_.for_each([&](Check& check) { check.on_launch_end(profile); });
-  trial_detail_.clear();
+  digested_detail_.forget_trial();
   detail_keeper_.end_launch(has_new_sightings() || cut_short);
 }
 

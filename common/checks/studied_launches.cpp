@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "base/hashing.hpp"
 #include "base/quantities.hpp"
 
 namespace stridelab::checks {
@@ -19,8 +20,7 @@ template <class Value>
 uint64_t hash_with(uint64_t hash, std::span<const Value> values) {
   static_assert(std::has_unique_object_representations_v<Value>);
   const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-  constexpr uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
-  return hash * odd_multiplier + std::hash<std::string_view>{}(bytes);
+  return base::hash_pair(hash, std::hash<std::string_view>{}(bytes));
 }
 
 uint64_t hash_with(uint64_t hash, std::initializer_list<uint64_t> numbers) {

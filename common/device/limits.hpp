@@ -12,6 +12,7 @@ struct LaunchLimits {
   double max_seconds = 20;
   uint64_t max_threads = uint64_t{1} << 31;
   bool spares_progress = true;  // max_seconds count from the latest sign of progress, where the device can see any
+  double run_seconds = 0;       // after which `stridelab` ends the whole run; 0: never
 
   // At most about a year, so that no clock overflows.
   [[nodiscard]] std::chrono::nanoseconds time() const;

@@ -47,6 +47,7 @@ base::Environment runtime_settings(const Executable& executable, const RunOption
       {names::backend, std::string(name_of(options.backend))},
       {names::workers, as_text(options.workers != 0 ? std::optional(options.workers) : std::nullopt)},
       {names::max_kernel_seconds, as_text(options.limits.kernel_seconds)},
+      {names::max_run_seconds, fmt::to_string(options.limits.total_seconds)},
       {names::max_threads, as_text(options.limits.threads)},
       {names::max_memory_bytes, as_text(options.limits.memory_bytes)},
       {names::gpu_buffer_bytes, as_text(options.limits.gpu_buffer_bytes)},

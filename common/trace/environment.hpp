@@ -15,6 +15,7 @@ inline constexpr const char* workers = "STRIDELAB_WORKERS";
 inline constexpr const char* architecture = "STRIDELAB_ARCHITECTURE";  // 75, for code that is compiled at run time
 inline constexpr const char* optimized = "STRIDELAB_OPTIMIZED";        // 1: such code is built without -G
 inline constexpr const char* max_kernel_seconds = "STRIDELAB_MAX_KERNEL_SECONDS";
+inline constexpr const char* max_run_seconds = "STRIDELAB_MAX_RUN_SECONDS";  // 0: no limit
 inline constexpr const char* max_threads = "STRIDELAB_MAX_THREADS";
 inline constexpr const char* max_memory_bytes = "STRIDELAB_MAX_MEMORY_BYTES";
 inline constexpr const char* gpu_buffer_bytes = "STRIDELAB_GPU_BUFFER_BYTES";

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/hashing.hpp"
 #include "checks/checks.hpp"
 #include "checks/digested_launch.hpp"
 #include "checks/explain/review.hpp"
@@ -44,9 +45,7 @@ bool is_typed_array(const trace::GivenArgument& given) {
 }
 
 uint64_t digest_of(const Witness& access, uint64_t position) {
-  const uint64_t mixed = ((uint64_t{access.thread.block} << 10 | access.thread.thread) + 1) * 0x9e3779b97f4a7c15 ^
-                         position * 0xc2b2ae3d27d4eb4f;
-  return (mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9;
+  return base::hash_pair(uint64_t{access.thread.block} << 32 | access.thread.thread, position);
 }
 
 bool are_visited_alike(const PassedArray& one, const PassedArray& other) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <map>
 #include <mutex>
 
@@ -13,12 +14,16 @@ namespace {
 
 // An endless loop is left to the ordinary run, which records it. That should not take twice the time.
 constexpr double patience_as_part_of_limit = 0.1;
-// A trial finds nothing before its end. If a run's usual limit would come first, the ordinary run is of more use.
-constexpr double longest_trial_seconds = 600;
 // At worst, each worker's sums take as much memory as the arrays that they belong to.
 constexpr uint64_t max_deferred_bytes = uint64_t{2} << 30;
 // With more, a long stretch of detail would wait for one worker, and the checks for all of it.
 constexpr uint64_t max_tasks_at_once = 32;
+
+// A trial finds nothing before its end. If a limit would come first, the ordinary run is of more use.
+double longest_trial_seconds(const device::LaunchLimits& limits) {
+  if (!limits.spares_progress) return limits.max_seconds;
+  return limits.run_seconds > 0 ? limits.run_seconds : std::numeric_limits<double>::infinity();
+}
 
 class TrialRunner {
  public:
@@ -29,7 +34,7 @@ class TrialRunner {
         task_blocks_(blocks_in_a_task(launch.launch)),
         tasks_(base::divide_up(blocks_, task_blocks_)),
         patience_seconds_(limits.max_seconds * patience_as_part_of_limit),
-        max_seconds_(limits.spares_progress ? longest_trial_seconds : limits.max_seconds),
+        max_seconds_(longest_trial_seconds(limits)),
         watchdog_({.max_seconds = patience_seconds_},
                   [this](uint64_t ended_blocks, double seconds) { return observe(ended_blocks, seconds); }) {}
 

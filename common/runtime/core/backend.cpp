@@ -16,6 +16,7 @@ namespace environment = trace::environment;
 device::LaunchLimits launch_limits() {
   device::LaunchLimits limits;
   read_setting(environment::max_kernel_seconds, limits.max_seconds);
+  read_setting(environment::max_run_seconds, limits.run_seconds);
   limits.spares_progress = base::environment_variable(environment::max_kernel_seconds).empty();
   read_setting(environment::max_threads, limits.max_threads);
   return limits;
