@@ -28,8 +28,9 @@ void start_process() {
   try {
     const int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0) base::throw_errno(std::string("cannot write to ") + path);
-    the_outbox = new Outbox(descriptor);
+    // First, since Linux takes some 20 ms to make room for a high descriptor once a process has a second thread.
     listen_for_children();
+    the_outbox = new Outbox(descriptor);
   } catch (const std::system_error& error) {
     stop_run({trace::Stop::Cause::unsupported, error.what()});
   }
