@@ -7,6 +7,7 @@
 #include "base/hashing.hpp"
 #include "report/report.hpp"
 #include "runner/run.hpp"
+#include "support/editing.hpp"
 #include "support/seeds.hpp"
 #include "support/stridelab.hpp"
 
@@ -99,6 +100,35 @@ TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) 
     partial_runs += !alone.empty() && alone.size() < all.size() ? 1 : 0;
   }
   EXPECT_GT(partial_runs, programs / 3);
+}
+
+// Every block meets alike and stores alike. All that tells one apart is a load by the threads that miss its barrier.
+// The first launch has no such block, and makes the threads that end a known matter.
+TEST(Forms, TellABlockWhoseThreadsGoOnPastABarrierFromThoseWhoseThreadsEnd) {
+  const Build built = build({.sources = {test::program_file(R"(
+__global__ void meet(const int* in, int* out, int odd_block) {
+  int value = in[threadIdx.x];
+  if (threadIdx.x < 32) __syncthreads();
+  if (threadIdx.x < 32 || blockIdx.x == odd_block) value += in[threadIdx.x];
+  if (threadIdx.x < 32) out[blockIdx.x * 32 + threadIdx.x] = value;
+}
+int main() {
+  int *in, *out;
+  cudaMalloc(&in, 64 * sizeof(int));
+  cudaMalloc(&out, 3000 * 32 * sizeof(int));
+  cudaMemset(in, 0, 64 * sizeof(int));
+  for (int odd_block : {-1, 1234}) meet<<<3000, 64>>>(in, out, odd_block);
+  return cudaDeviceSynchronize();
+})")}});
+  ASSERT_TRUE(built.ok()) << built.log;
+  const auto run_with = [&](Digests digests) {
+    return run(built.executable, {.backend = trace::Backend::cpu, .workers = 1, .digests = digests});
+  };
+  const model::Run plain = run_with(Digests::none);
+  EXPECT_TRUE(std::ranges::any_of(plain.results.findings, [](const model::Finding& finding) {
+    return finding.thread && finding.thread->block == 1234;
+  }));
+  expect_same(run_with(Digests::all), plain);
 }
 
 }  // namespace
