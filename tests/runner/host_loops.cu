@@ -77,7 +77,7 @@ void print_careless_results(int count) {
 
 void clear(int* cells, int count) {
   for (int i = 0; i < count; ++i) {
-    cells[i] = 0;  // crashes
+    cells[i] = 0;  // store
   }
 }
 
@@ -89,20 +89,19 @@ int main(int argc, char** argv) {
   std::vector<float> input(32);
   float* output = static_cast<float*>(std::malloc(32 * sizeof(float)));
   for (size_t i = 0; i < input.size(); ++i) input[i] = output[i] = i;
-  float* managed;
-  cudaMallocManaged(&managed, 32 * sizeof(float));
+  float* on_device;
+  cudaMalloc(&on_device, 32 * sizeof(float));
   for (int turn = 0; turn < 2; ++turn) {
     float of_this_turn[32] = {};
-    cudaMemcpy(managed, turn == 0 ? of_this_turn : input.data(), sizeof of_this_turn, cudaMemcpyDefault);
+    cudaMemcpy(on_device, turn == 0 ? of_this_turn : input.data(), sizeof of_this_turn, cudaMemcpyDefault);
   }
-  twice<<<1, 32>>>(managed);
-  if (mistake != "early") cudaDeviceSynchronize();
-  float sum = 0;
-  for (int i = 31; i >= 0; --i) {
-    sum += managed[i];  // too early
+  twice<<<1, 32>>>(on_device);
+  cudaMemcpy(output, on_device, 32 * sizeof(float), cudaMemcpyDefault);
+  if (mistake == "store") clear(nullptr, argc);
+  int shares = 0;
+  for (int i = mistake == "divide" ? 0 : 1; i < 32; ++i) {
+    shares += 1000 / int(output[i]);  // divide
   }
-  cudaMemcpy(output, managed, 32 * sizeof(float), cudaMemcpyDefault);
-  if (mistake == "crash") clear(nullptr, argc);
-  std::printf("%g\n", sum);
-  cudaFree(managed);
+  std::printf("%g %d\n", output[31], shares);
+  cudaFree(on_device);
 }

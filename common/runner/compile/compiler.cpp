@@ -63,7 +63,8 @@ Compiler::Compiler(const BuildRequest& request, Toolkit toolkit, fs::path work_f
       work_folder_(std::move(work_folder)),
       stop_(std::move(stop)),
       architecture_(request.architecture),
-      optimizes_host_loops_(request.optimizes_host_loops),
+      // One file cannot tell whether another has pinned or managed memory.
+      optimizes_host_loops_(request.optimizes_host_loops && request.sources.size() == 1),
       nvcc_options_(CommandLine{request.optimized ? "-lineinfo" : "-G"} + request.nvcc_options),
       plan_(ask_nvcc(toolkit_, architecture_, nvcc_options_, work_folder_)) {
   for (const fs::path& folder : request.include_folders) user_options_.push_back("-I" + as_argument(folder));
@@ -144,12 +145,12 @@ void Compiler::compile_cuda(const std::vector<fs::path>& sources, const CommandL
 }
 
 // If g++ has anything to say of the optimised loops, the code is built as it stands. Its messages are then about what
-// the user wrote, and a loop that reads an unset variable goes wrong as it does with nvcc alone.
+// the user wrote, and the optimiser does not get to choose a value for a variable that a loop has left unset.
 base::Finished Compiler::compile_host_side(const NvccPlan& plan, const fs::path& host_code) const {
   const CommandLine command = plan.compile_host + CommandLine{"-pipe"};
-  if (optimizes_host_loops_) {
-    const std::string plain = base::read_file(host_code);
-    base::write_atomically(host_code, with_optimized_loops(plain));
+  const std::string plain = optimizes_host_loops_ ? base::read_file(host_code) : "";
+  if (const auto optimized = optimizes_host_loops_ ? with_optimized_loops(plain) : std::nullopt) {
+    base::write_atomically(host_code, *optimized);
     base::Finished quick = execute({command + CommandLine{"-Wuninitialized", "-Wmaybe-uninitialized"}}, plan);
     if (quick.status == 0 && quick.log.empty()) return quick;
     base::write_atomically(host_code, plain);

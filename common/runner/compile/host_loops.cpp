@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cctype>
 #include <optional>
 #include <set>
 
 #include "base/cpp_tokens.hpp"
 #include "base/text.hpp"
+#include "runner/compile/plain_loops.hpp"
 #include "trace/basics.hpp"
 
 namespace stridelab::runner {
@@ -18,63 +21,35 @@ using base::Tokens;
 // A careless program must compute what it would without the optimiser.
 constexpr std::string_view library_options =
     "O2,inline,wrapv,no-strict-aliasing,no-finite-loops,no-delete-null-pointer-checks,fp-contract=off";
-// A loop also goes cell by cell, since the runtime reports the first one that the host touches too early.
-constexpr std::string_view further_loop_options = "no-tree-vectorize,no-tree-loop-distribute-patterns";
+// Nor may the compiler work out a sine itself, since it rounds otherwise than the math library.
+constexpr std::string_view further_loop_options = "rounding-math";
 
-// None of these leads to a CUDA call, which would look for the loop's own variables.
-bool is_harmless_call(std::string_view name) {
-  static const std::set<std::string_view> harmless{
-      "for",  "if",     "switch",  "sizeof", "static_cast", "size", "at",   "data",  "begin", "end",
-      "min",  "max",    "abs",     "fabs",   "fmin",        "fmax", "fmod", "floor", "ceil",  "round",
-      "sqrt", "pow",    "exp",     "log",    "sin",         "cos",  "tan",  "tanh",  "isnan", "isinf",
-      "rand", "random", "drand48", "printf", "fprintf",     "puts", "exit"};
-  return harmless.contains(name) || (name.ends_with('f') && harmless.contains(name.substr(0, name.size() - 1)));
+// What loops over arrays use of the standard library. All of it would take the compiler half as long again.
+bool is_header_for_arrays(std::string_view file) {
+  static const std::set<std::string_view> headers{"array",
+                                                  "cmath",
+                                                  "move.h",
+                                                  "predefined_ops.h",
+                                                  "random.h",
+                                                  "random.tcc",
+                                                  "span",
+                                                  "std_abs.h",
+                                                  "stl_algo.h",
+                                                  "stl_algobase.h",
+                                                  "stl_construct.h",
+                                                  "stl_iterator.h",
+                                                  "stl_numeric.h",
+                                                  "stl_uninitialized.h",
+                                                  "stl_vector.h",
+                                                  "uniform_int_dist.h"};
+  return file.find("/include/c++/") != std::string_view::npos && headers.contains(file.substr(file.rfind('/') + 1));
 }
 
-// Inside a lambda these would mean something else, or give a buffer another line.
-bool is_tied_to_function(std::string_view word) {
-  static const std::set<std::string_view> tied{"return",   "goto", "co_return",    "co_await",           "co_yield",
-                                               "__func__", "new",  "__FUNCTION__", "__PRETTY_FUNCTION__"};
-  return tied.contains(word);
-}
-
-// Whether the bracket at `close` ends something like (unsigned char *).
-bool ends_cast(const Tokens& tokens, size_t close) {
-  size_t first = close;
-  while (is_name(tokens[first - 1]) || tokens[first - 1].text == "::") --first;
-  return tokens[first - 1].text == "(" || tokens[close - 1].text == "*";
-}
-
-// nvcc puts a space before the < of a comparison, and none before that of a template.
-bool may_call_other_code(const Tokens& tokens, size_t index) {
-  const base::Token &token = tokens[index], &next = tokens[index + 1];
-  const bool is_template = next.text == "<" && next.spaces_before == 0;
-  if (is_name(token)) return (next.text == "(" || is_template) && !is_harmless_call(token.text);
-  return next.text == "(" && (token.text == "]" || (token.text == ")" && !ends_cast(tokens, index)));
-}
-
-// A loop that neither counts nor walks a range may be waiting for another thread, whose store it would never see.
-bool counts_or_walks(const Tokens& tokens, size_t open) {
-  const size_t close = closing_bracket(tokens, open), start_end = find_outside_brackets(tokens, open + 1, {";"});
-  if (start_end == close) return true;
-  const size_t test_end = find_outside_brackets(tokens, start_end + 1, {";"});
-  return test_end > start_end + 1 && close > test_end + 1;
-}
-
-// The last token of the loop that starts at `start`, if that loop only computes. nvcc gives every body braces.
-std::optional<size_t> end_of_plain_loop(const Tokens& tokens, size_t start) {
-  if (tokens[start].text != "for" || start == 0 || tokens[start - 1].is_in_directive) return std::nullopt;
-  const size_t body = closing_bracket(tokens, start + 1) + 1;
-  if (text_at(tokens, start + 1) != "(" || text_at(tokens, body) != "{") return std::nullopt;
-  const size_t end = closing_bracket(tokens, body);
-  if (end == tokens.size()) return std::nullopt;
-  for (size_t index = start; index < end; ++index) {
-    const base::Token& token = tokens[index];
-    if (token.is_in_directive || is_tied_to_function(token.text) || may_call_other_code(tokens, index))
-      return std::nullopt;
-    if (token.text == "for" && !counts_or_walks(tokens, index + 1)) return std::nullopt;
-  }
-  return end;
+// The runtime watches the host's accesses to such memory, and the optimiser would move some and drop others.
+bool may_share_memory_with_device(std::string_view code) {
+  constexpr std::array signs{"Managed",   "__nv_managed_data__", "MallocHost", "AllocHost",
+                             "HostAlloc", "HostRegister",        "universal_", "pinned_"};
+  return std::ranges::any_of(signs, [&](const char* sign) { return code.find(sign) != std::string_view::npos; });
 }
 
 bool is_line_marker(std::string_view line) {
@@ -91,19 +66,14 @@ Tokens tokens_without_line_markers(std::string_view code) {
 // The inner lambda takes the captured addresses into registers, where the loop's stores cannot change them.
 std::string with_loops_lifted(std::string_view code) {
   const std::string optimize = fmt::format("optimize(\"{},{}\")", library_options, further_loop_options);
-  const Tokens tokens = tokens_without_line_markers(code);
   std::string lifted;
   size_t done_bytes = 0;
-  for (size_t index = 0; index < tokens.size(); ++index) {
-    const std::optional<size_t> end = end_of_plain_loop(tokens, index);
-    if (!end) continue;
-    const size_t begin_bytes = tokens[index].offset_bytes, end_bytes = tokens[*end].offset_bytes + 1;
+  for (const auto [begin_bytes, end_bytes] : plain_loops_in(tokens_without_line_markers(code))) {
     lifted += code.substr(done_bytes, begin_bytes - done_bytes);
     lifted += fmt::format(
         "[&](int {0}) __attribute__((noipa, flatten, {1})) {{ [&]() __attribute__(({1})) {{ {2} }}(); }}(0);",
         trace::lifted_loop_mark, optimize, code.substr(begin_bytes, end_bytes - begin_bytes));
     done_bytes = end_bytes;
-    index = *end;
   }
   return lifted.append(code.substr(done_bytes));
 }
@@ -116,34 +86,45 @@ std::optional<Origin> origin_after(std::string_view line) {
   if (!is_line_marker(line) || open == close) return std::nullopt;
   const std::string_view file = line.substr(open + 1, close - open - 1);
   if (trace::is_user_file(file)) return Origin::user;
-  return file.find("/include/c++/") != std::string_view::npos ? Origin::standard_library : Origin::other;
+  return is_header_for_arrays(file) ? Origin::standard_library : Origin::other;
 }
 
-std::string optimized(std::string_view code, Origin origin) {
-  if (origin == Origin::standard_library) {
+struct Stretch {
+  Origin origin;
+  std::string_view code;
+};
+
+std::vector<Stretch> stretches_of(std::string_view code) {
+  std::vector<Stretch> stretches{{Origin::other, code}};
+  for (const std::string_view line : base::split(code, '\n')) {
+    Stretch& last = stretches.back();
+    const Origin origin = origin_after(line).value_or(last.origin);
+    if (origin == last.origin) continue;
+    last.code = {last.code.data(), line.data()};
+    stretches.push_back({origin, code.substr(line.data() - code.data())});
+  }
+  return stretches;
+}
+
+std::string optimized(const Stretch& stretch) {
+  if (stretch.origin == Origin::standard_library) {
     return fmt::format("#pragma GCC push_options\n#pragma GCC optimize(\"{}\")\n{}#pragma GCC pop_options\n",
-                       library_options, code);
+                       library_options, stretch.code);
   }
   // What looks like a loop may be the text of a raw string.
-  const bool is_safe = origin == Origin::user && code.find("R\"") == std::string_view::npos;
-  return is_safe ? with_loops_lifted(code) : std::string(code);
+  const bool is_safe = stretch.origin == Origin::user && stretch.code.find("R\"") == std::string_view::npos;
+  return is_safe ? with_loops_lifted(stretch.code) : std::string(stretch.code);
 }
 
 }  // namespace
 
-std::string with_optimized_loops(std::string_view host_code) {
+std::optional<std::string> with_optimized_loops(std::string_view host_code) {
   std::string result;
-  Origin origin = Origin::other;
-  size_t begin_bytes = 0;
-  for (const std::string_view line : base::split(host_code, '\n')) {
-    const Origin next = origin_after(line).value_or(origin);
-    if (next == origin) continue;
-    const size_t end_bytes = line.data() - host_code.data();
-    result += optimized(host_code.substr(begin_bytes, end_bytes - begin_bytes), origin);
-    begin_bytes = end_bytes;
-    origin = next;
+  for (const Stretch& stretch : stretches_of(host_code)) {
+    if (stretch.origin == Origin::user && may_share_memory_with_device(stretch.code)) return std::nullopt;
+    result += optimized(stretch);
   }
-  return result + optimized(host_code.substr(begin_bytes), origin);
+  return result;
 }
 
 }  // namespace stridelab::runner

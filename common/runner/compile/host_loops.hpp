@@ -2,6 +2,7 @@
 // loops that fill or check arrays and to the standard library, and those two can be optimised without moving any.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,7 @@ namespace stridelab::runner {
 
 // `host_code` is what nvcc hands to g++. Each loop that only computes becomes a lambda that is optimised and called on
 // the spot, and every line keeps its number. The result may not compile, since no lambda can capture certain variables.
-std::string with_optimized_loops(std::string_view host_code);
+// Nothing if the program has pinned or managed memory.
+std::optional<std::string> with_optimized_loops(std::string_view host_code);
 
 }  // namespace stridelab::runner
