@@ -19,7 +19,7 @@ namespace {
 #if defined(__SANITIZE_ADDRESS__) || defined(__EMSCRIPTEN__)
 constexpr size_t min_bulk_bytes = SIZE_MAX;
 #else
-constexpr size_t min_bulk_bytes = 16 << 10;
+constexpr size_t min_bulk_bytes = 64 << 10;  // for less, malloc has memory that is still in the cache
 #endif
 constexpr size_t chunk_alignment_bytes = 16 << 20;
 

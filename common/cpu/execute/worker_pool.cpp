@@ -7,13 +7,13 @@
 namespace stridelab::cpu {
 namespace {
 
-// Waking a thread takes about as long as this, and in a loop of launches the next one comes sooner.
+// Waking a thread takes about as long as this, and in a loop of launches the next one comes sooner. Meanwhile
+// any other thread may have the core.
 constexpr std::chrono::microseconds time_to_stay_awake{60};
 
 void wait_for_change(const std::atomic<uint32_t>& value, uint32_t old) {
   const auto bedtime = std::chrono::steady_clock::now() + time_to_stay_awake;
-  while (value == old && std::chrono::steady_clock::now() < bedtime) {
-  }
+  while (value == old && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
   value.wait(old);
 }
 

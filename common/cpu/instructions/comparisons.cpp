@@ -49,30 +49,34 @@ Comparison take_comparison(Decoder& d, ptx::Type type) {
 
 #ifdef __x86_64__
 // Every loop and guard has one of these, and no compiler finds the instruction that gives the mask at once.
-template <bool is_signed, int relation>
+template <class T, int relation>
 [[gnu::target("avx512f")]] void compare_words(const Op& op, Warp& warp, LaneMask lanes) {
-  const auto *left = reinterpret_cast<const __m512i*>(warp.row<uint32_t>(op.in[0])),
-             *right = reinterpret_cast<const __m512i*>(warp.row<uint32_t>(op.in[1]));
+  constexpr unsigned unused_bits = 32 - 8 * sizeof(T);
+  const auto *lefts = reinterpret_cast<const __v16su*>(warp.row<uint32_t>(op.in[0])),
+             *rights = reinterpret_cast<const __v16su*>(warp.row<uint32_t>(op.in[1]));
   LaneMask answers = 0;
-  for (const int half : {0, 1}) {
-    answers |= LaneMask{is_signed ? _mm512_cmp_epi32_mask(left[half], right[half], relation)
-                                  : _mm512_cmp_epu32_mask(left[half], right[half], relation)}
+#pragma GCC unroll 2
+  for (int half = 0; half < 2; ++half) {
+    const auto left = reinterpret_cast<__m512i>(lefts[half] << unused_bits),
+               right = reinterpret_cast<__m512i>(rights[half] << unused_bits);
+    answers |= LaneMask{std::is_signed_v<T> ? _mm512_cmp_epi32_mask(left, right, relation)
+                                            : _mm512_cmp_epu32_mask(left, right, relation)}
                << 16 * half;
   }
   write_predicate(warp, op.out[0], lanes, answers ^ op.immediate);
 }
 
-template <bool is_signed>
-constexpr std::array<Handler, 3> word_comparisons{compare_words<is_signed, _MM_CMPINT_EQ>,
-                                                  compare_words<is_signed, _MM_CMPINT_LT>,
-                                                  compare_words<is_signed, _MM_CMPINT_LE>};
+template <class T>
+constexpr std::array<Handler, 3> word_comparisons{compare_words<T, _MM_CMPINT_EQ>, compare_words<T, _MM_CMPINT_LT>,
+                                                  compare_words<T, _MM_CMPINT_LE>};
 #endif
 
 Handler comparison_handler(Comparison::Basis basis, ptx::Type type) {
 #ifdef __x86_64__
   if (vector_unit() == VectorUnit::avx512 && basis <= Comparison::less_or_equal) {
-    if (stands_for<int32_t>(type)) return word_comparisons<true>[basis];
-    if (stands_for<uint32_t>(type)) return word_comparisons<false>[basis];
+    if (stands_for<int32_t>(type)) return word_comparisons<int32_t>[basis];
+    if (stands_for<uint32_t>(type)) return word_comparisons<uint32_t>[basis];
+    if (stands_for<int16_t>(type)) return word_comparisons<int16_t>[basis];  // as a debug build tests a bool
   }
 #endif
   switch (basis) {

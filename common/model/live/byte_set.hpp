@@ -17,9 +17,9 @@ class ByteSet {
     uint64_t* words = pair_holding(chunks_, begin, end);
     if (words == nullptr) return !is_in_full_chunk(begin, end) && change(begin, end, true);
     const auto [low, high] = masks(begin, end);
-    const bool is_new = ((low & ~words[0]) | (high & ~words[1])) != 0;
-    words[0] |= low;
-    words[1] |= high;
+    bool is_new = (low & ~std::exchange(words[0], words[0] | low)) != 0;
+    // The second word may be in another cache line, which a scattered access should not wait for.
+    if (high != 0) is_new |= (high & ~std::exchange(words[1], words[1] | high)) != 0;
     return is_new;
   }
   void remove(uint64_t begin, uint64_t end) {
