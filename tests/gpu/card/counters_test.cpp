@@ -50,9 +50,11 @@ class NsightCompute : public CardTest {
     for (const std::string_view line : base::split(ncu.out, '\n')) {
       for (const auto& [name, member] : metrics) {
         if (line.find(name) == std::string_view::npos) continue;
-        std::string digits(line.substr(line.find_last_of(' ')));
+        std::string digits(line.substr(line.find_last_of(' ') + 1));
         std::erase(digits, ',');
-        profiled[name].push_back(std::stoull(digits));
+        const std::optional<uint64_t> count = base::parse_number<uint64_t>(digits);
+        ASSERT_TRUE(count) << ncu;
+        profiled[name].push_back(*count);
       }
     }
     ASSERT_EQ(profiled.size(), metrics.size()) << ncu;
