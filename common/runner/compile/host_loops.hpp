@@ -1,5 +1,5 @@
 // Host code is not optimised, so that its variables stay where the runtime can find them. Most of its time goes to
-// loops that fill or check arrays and to the standard library, and those two can be optimised without moving any.
+// loops that fill or check arrays and to std::vector, and those two can be optimised without moving any.
 #pragma once
 
 #include <optional>
