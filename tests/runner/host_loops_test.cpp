@@ -33,11 +33,12 @@ bool has_lifted_loops(const Build& built) {
 }
 
 TEST(HostLoops, OnlyThoseThatJustComputeAreLifted) {
-  for (const char* loop : {"for (int i = 0; i < n; ++i) { (a[i]) = ((float)(i % (7))); }",
-                           "static float a[800]; for (i = 0; i < n; i++) { printf(f, b[i], a[i]); }",
-                           "for (float x : v) { \n# 3\nsum += sqrtf(x); }",
-                           "for (i = 0; i < v.size(); i++) { for (j = 0; j < n; j++) { s += static_cast< int>(j); } }",
-                           "for (i = 0; i < n; i++) { for (j = 0; j < n; j++) { a[j] = i; } upload(a); }"}) {
+  for (const char* loop :
+       {"for (int i = 0; i < n; ++i) { (a[i]) = ((float)(i % (7))); }",
+        "static float a[800]; for (i = 0; i < n; i++) { printf(f, b[i], a[i]); }",
+        "for (i = 0; i < n; i++) { puts(\"ERROR\"); }", "for (float x : v) { \n# 3\nsum += sqrtf(x); }",
+        "for (i = 0; i < v.size(); i++) { for (j = 0; j < n; j++) { s += static_cast< int>(j); } }",
+        "for (i = 0; i < n; i++) { for (j = 0; j < n; j++) { a[j] = i; } upload(a); }"}) {
     EXPECT_EQ(lifted_loops_in(loop), 1) << loop;
     EXPECT_EQ(lifted_loops_in(loop, "/usr/include/other.h"), 0) << loop;
   }

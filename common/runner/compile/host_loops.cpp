@@ -100,7 +100,7 @@ std::vector<Stretch> stretches_of(std::string_view code) {
     Stretch& last = stretches.back();
     const Origin origin = origin_after(line).value_or(last.origin);
     if (origin == last.origin) continue;
-    last.code = {last.code.data(), line.data()};
+    last.code = last.code.substr(0, line.data() - last.code.data());
     stretches.push_back({origin, code.substr(line.data() - code.data())});
   }
   return stretches;
@@ -111,9 +111,7 @@ std::string optimized(const Stretch& stretch) {
     return fmt::format("#pragma GCC push_options\n#pragma GCC optimize(\"{}\")\n{}#pragma GCC pop_options\n",
                        library_options, stretch.code);
   }
-  // What looks like a loop may be the text of a raw string.
-  const bool is_safe = stretch.origin == Origin::user && stretch.code.find("R\"") == std::string_view::npos;
-  return is_safe ? with_loops_lifted(stretch.code) : std::string(stretch.code);
+  return stretch.origin == Origin::user ? with_loops_lifted(stretch.code) : std::string(stretch.code);
 }
 
 }  // namespace

@@ -84,9 +84,14 @@ Names arrays_on_stack(const Tokens& tokens) {
   return arrays;
 }
 
+// From there on, what looks like a loop may be the string's text.
+bool starts_raw_string(const Tokens& tokens, size_t index) {
+  return is_name(tokens[index]) && tokens[index].text.ends_with('R') && text_at(tokens, index + 1).starts_with('"');
+}
+
 bool may_be_lifted(const Tokens& tokens, size_t index) {
   const base::Token& token = tokens[index];
-  if (token.is_in_directive || is_tied_to_function(token.text)) return false;
+  if (token.is_in_directive || is_tied_to_function(token.text) || starts_raw_string(tokens, index)) return false;
   if (may_call_other_code(tokens, index) || may_declare_more_than_a_number(tokens, index)) return false;
   return token.text != "for" || counts_or_walks(tokens, index + 1);
 }
@@ -109,7 +114,7 @@ std::optional<size_t> end_of_plain_loop(const Tokens& tokens, size_t start, cons
 std::vector<LoopText> plain_loops_in(const Tokens& tokens) {
   const Names small_arrays = arrays_on_stack(tokens);
   std::vector<LoopText> loops;
-  for (size_t index = 0; index < tokens.size(); ++index) {
+  for (size_t index = 0; index < tokens.size() && !starts_raw_string(tokens, index); ++index) {
     const std::optional<size_t> end = end_of_plain_loop(tokens, index, small_arrays);
     if (!end) continue;
     loops.push_back({tokens[index].offset_bytes, tokens[*end].offset_bytes + 1});
