@@ -46,6 +46,7 @@ struct ChildPlan {
   char** arguments;
   char** environment;
   bool leads_group;
+  std::map<int, int> inherited;  // the child changes the values
   volatile int error = 0;
 };
 
@@ -62,7 +63,10 @@ int become_program(void* shared) {
   for (int number = 0; number < 3; ++number) {
     dup2(streams[number] >= 0 ? streams[number] : open("/dev/null", O_RDWR | O_CLOEXEC), number);
   }
-  for (const int descriptor : plan.options->inherited) fcntl(descriptor, F_SETFD, 0);
+  // First out of the way, since one may have the number that another is to get.
+  for (auto& [number, descriptor] : plan.inherited)
+    descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, plan.inherited.rbegin()->first + 1);
+  for (const auto& [number, descriptor] : plan.inherited) dup2(descriptor, number);
   if (plan.options->folder.empty() || chdir(plan.options->folder.c_str()) == 0) {
     execve(plan.file, plan.arguments, plan.environment);
   }
@@ -79,7 +83,7 @@ Process::Process(const ProcessOptions& options) : leads_group_(isatty(options.in
   const std::vector<std::string> variables = changed_environment(options.environment);
   std::vector<char*> arguments = null_terminated(options.command);
   std::vector<char*> environment = null_terminated(variables);
-  ChildPlan plan{&options, file.c_str(), arguments.data(), environment.data(), leads_group_};
+  ChildPlan plan{&options, file.c_str(), arguments.data(), environment.data(), leads_group_, options.inherited};
   std::vector<std::max_align_t> stack(2048);
   id_ = clone(become_program, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &plan);
   if (id_ < 0) throw_errno("cannot start " + name);

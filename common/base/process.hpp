@@ -20,7 +20,7 @@ struct ProcessOptions {
   std::filesystem::path folder;      // empty: ours
   Environment environment;
   int input = -1, output = -1, error = -1;  // descriptors; -1 is /dev/null
-  std::vector<int> inherited;               // more of them, which keep their numbers
+  std::map<int, int> inherited;             // more of them, by the number that each has in the child
 };
 
 // Use it only on the thread that made it, except for kill(): the child dies with that thread.

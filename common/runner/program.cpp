@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 #include <thread>
 
-#include "base/lists.hpp"
 #include "base/threads.hpp"
 #include "trace/environment.hpp"
 #include "trace/stream.hpp"
@@ -19,20 +19,29 @@
 namespace stridelab::runner {
 namespace {
 
-using base::operator+;
-
 constexpr size_t buffer_bytes = 1 << 16;
 constexpr size_t kept_output_bytes = 1 << 20;
 constexpr int longest_wait_milliseconds = 50;
+// As the program knows them. Ours may have any number, even one that the runtime keeps for itself, and a shell gives
+// lower ones to its commands.
+constexpr int records_descriptor = 180, answers_descriptor = 181, first_parcel_descriptor = 182;
 
 template <class Value>
 std::optional<std::string> as_text(const std::optional<Value>& value) {
   return value ? std::optional(fmt::to_string(*value)) : std::nullopt;
 }
 
-base::Environment runtime_settings(const Executable& executable, const RunOptions& options, int records_descriptor,
-                                   int answers_descriptor, const std::vector<int>& parcel_descriptors) {
+// A socket's reader keeps up with two workers. With more than eight, it is the memory that they wait for.
+unsigned parcel_socket_count(const RunOptions& options) {
+  constexpr unsigned workers_for_each_socket = 2, most_sockets = 8;
+  const unsigned workers = options.workers != 0 ? options.workers : base::available_cores();
+  return std::clamp(workers / workers_for_each_socket, 1U, most_sockets);
+}
+
+base::Environment runtime_settings(const Executable& executable, const RunOptions& options) {
   namespace names = trace::environment;
+  std::vector<int> parcel_descriptors(parcel_socket_count(options));
+  std::iota(parcel_descriptors.begin(), parcel_descriptors.end(), first_parcel_descriptor);
   // A digest has detail only of a launch's first blocks, so chosen ones must come as events.
   const checks::RecorderOptions& kept = options.recording;
   const bool keeps_some_blocks = kept.first_block != 0 || kept.last_block != UINT64_MAX;
@@ -54,13 +63,6 @@ base::Environment runtime_settings(const Executable& executable, const RunOption
       {names::time_kernels, as_text(options.time_kernels ? std::optional(1) : std::nullopt)}};
   settings.insert(executable.environment.begin(), executable.environment.end());
   return settings;
-}
-
-// A socket's reader keeps up with two workers. With more than eight, it is the memory that they wait for.
-unsigned parcel_socket_count(const RunOptions& options) {
-  constexpr unsigned workers_for_each_socket = 2, most_sockets = 8;
-  const unsigned workers = options.workers != 0 ? options.workers : base::available_cores();
-  return std::clamp(workers / workers_for_each_socket, 1U, most_sockets);
 }
 
 base::Pipe output_pipe(Streams streams) {
@@ -89,16 +91,22 @@ Program::Program(const Executable& executable, const RunOptions& options, std::f
       errors_(streams_ == Streams::captured ? base::make_pipe() : base::Pipe{}),
       parcels_(parcel_socket_count(options)),
       process_({.command = command_of(executable, options.arguments),
-                .environment = runtime_settings(executable, options, records_.writer.number(), answers_.reader.number(),
-                                                parcels_.sending_descriptors()),
+                .environment = runtime_settings(executable, options),
                 .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
                 .output = output_.writer.number(),
                 .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
-                .inherited =
-                    std::vector{records_.writer.number(), answers_.reader.number()} + parcels_.sending_descriptors()}),
+                .inherited = inherited_descriptors()}),
       buffer_(buffer_bytes) {
   for (base::Pipe* pipe : {&records_, &output_, &errors_}) pipe->writer = base::Descriptor();
   parcels_.start();
+}
+
+std::map<int, int> Program::inherited_descriptors() const {
+  std::map<int, int> inherited{{records_descriptor, records_.writer.number()},
+                               {answers_descriptor, answers_.reader.number()}};
+  int number = first_parcel_descriptor;
+  for (const int descriptor : parcels_.sending_descriptors()) inherited[number++] = descriptor;
+  return inherited;
 }
 
 // Reads what is there, but no more than a full pipe: an endless printer must not keep us from the limits.

@@ -29,6 +29,7 @@ class Program {
   [[nodiscard]] std::string output() const { return output_text_ + error_text_; }
 
  private:
+  [[nodiscard]] std::map<int, int> inherited_descriptors() const;
   size_t read_some(std::span<std::byte> destination);
   void wait_for_pipes(int milliseconds);
   void collect(base::Descriptor& pipe, std::string& text);

@@ -1,9 +1,11 @@
 // A launch that is checked through its digest must leave the run just as its events would.
+#include <fcntl.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/descriptor.hpp"
 #include "base/hashing.hpp"
 #include "report/report.hpp"
 #include "runner/run.hpp"
@@ -100,6 +102,20 @@ TEST(RandomKernels, KeepTheSameTrueDetailForAnyNumberOfWorkersWhenItDoesNotFit) 
     partial_runs += !alone.empty() && alone.size() < all.size() ? 1 : 0;
   }
   EXPECT_GT(partial_runs, programs / 3);
+}
+
+// As when `stridelab site` runs many lessons at once.
+TEST(Parcels, ArriveWhateverNumbersOurDescriptorsHave) {
+  const Build built = build({.sources = {test::fixture("gpu-truth/workloads.cu")}});
+  const RunOptions options{.arguments = {"copy", "512"}, .backend = trace::Backend::cpu, .workers = 16};
+  const auto expected = kept_events(run(built.executable, options));
+  ASSERT_FALSE(expected.empty());
+  std::vector<base::Descriptor> taken;
+  for (int first_free = 165; first_free < 200; first_free += 5) {
+    while (taken.empty() || taken.back().number() + 1 < first_free)
+      taken.push_back(base::Descriptor::open("/dev/null", O_RDONLY));
+    EXPECT_TRUE(kept_events(run(built.executable, options)) == expected) << first_free;
+  }
 }
 
 // Every block meets alike and stores alike. All that tells one apart is a load by the threads that miss its barrier.

@@ -21,7 +21,7 @@ class VirtualDisplay {
     if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
     server_.emplace(base::ProcessOptions{
         .command = {"Xvfb", "-displayfd", std::to_string(ends[1]), "-nolisten", "tcp", "-screen", "0", "1280x720x24"},
-        .inherited = {ends[1]}});
+        .inherited = {{ends[1], ends[1]}}});
     close(ends[1]);
     for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) name_ += digit;
     close(ends[0]);
