@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "device/trial.hpp"
 #include "digest/detail_stream.hpp"
 #include "digest/joining.hpp"
 
