@@ -1,6 +1,6 @@
 // Headless Chromium, and the window in one of its pages, used through real clicks and keys.
 import assert from 'node:assert/strict';
-import { requirePackage } from './harness.mjs';
+import { contextsOf, requirePackage } from './harness.mjs';
 
 const { chromium } = requirePackage('playwright-core');
 const { PNG } = requirePackage('pngjs');
@@ -23,6 +23,7 @@ export function startBrowser(options = []) {
  */
 export async function openPage(t, browser, url, { expectedErrors = /^$/, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1024, height: 640 }, ...options });
+  contextsOf(t).push(context);
   context.setDefaultTimeout(patienceMilliseconds);
   const home = new URL('.', url).href;
   const complaints = [];

@@ -59,3 +59,11 @@ export async function host(t, folder) {
   t.after(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}${prefix}`, sent };
 }
+
+const contextsByTest = new WeakMap();
+
+// The browser contexts that a test has opened.
+export function contextsOf(t) {
+  if (!contextsByTest.has(t)) contextsByTest.set(t, []);
+  return contextsByTest.get(t);
+}

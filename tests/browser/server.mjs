@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { environment, program } from './harness.mjs';
+import { contextsOf, environment, program } from './harness.mjs';
 
 export async function eventually(condition) {
   for (const end = Date.now() + Number(process.env.PATIENCE ?? 120_000); !(await condition()); await sleep(30)) {
@@ -27,7 +27,11 @@ export async function startServer(t, folder, options = ['--port', '0']) {
   const child = spawn(program, ['serve', folder, ...options], { env: environment });
   const exited = once(child, 'exit');
   const stop = async (signal = 'SIGINT') => (child.kill(signal), (await exited)[0]);
-  t.after(() => stop());
+  t.after(async () => {
+    // Pages first, since one that polls a server that has gone logs an error.
+    await Promise.all(contextsOf(t).map((context) => context.close()));
+    await stop();
+  });
   let errors = '';
   child.stderr.on('data', (text) => (errors += text));
   const [address] = await Promise.race([
