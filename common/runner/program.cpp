@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <numeric>
+#include <ranges>
 #include <thread>
 
 #include "base/threads.hpp"
@@ -38,10 +38,18 @@ unsigned parcel_socket_count(const RunOptions& options) {
   return std::clamp(workers / workers_for_each_socket, 1U, most_sockets);
 }
 
-base::Environment runtime_settings(const Executable& executable, const RunOptions& options) {
+// Our descriptor for each of the program's.
+std::map<int, int> parcel_sockets(const ParcelReceiver& parcels) {
+  std::map<int, int> sockets;
+  int number = first_parcel_descriptor;
+  for (const int descriptor : parcels.sending_descriptors()) sockets[number++] = descriptor;
+  return sockets;
+}
+
+base::Environment runtime_settings(const Executable& executable, const RunOptions& options,
+                                   const ParcelReceiver& parcels) {
   namespace names = trace::environment;
-  std::vector<int> parcel_descriptors(parcel_socket_count(options));
-  std::iota(parcel_descriptors.begin(), parcel_descriptors.end(), first_parcel_descriptor);
+  const std::map<int, int> sockets = parcel_sockets(parcels);
   // A digest has detail only of a launch's first blocks, so chosen ones must come as events.
   const checks::RecorderOptions& kept = options.recording;
   const bool keeps_some_blocks = kept.first_block != 0 || kept.last_block != UINT64_MAX;
@@ -49,7 +57,7 @@ base::Environment runtime_settings(const Executable& executable, const RunOption
   base::Environment settings{
       {names::records, fmt::format("/proc/self/fd/{}", records_descriptor)},
       {names::answers, takes_digests ? fmt::format("/proc/self/fd/{}", answers_descriptor) : ""},
-      {names::parcels, fmt::to_string(fmt::join(parcel_descriptors, ","))},
+      {names::parcels, fmt::to_string(fmt::join(std::views::keys(sockets), ","))},
       {names::max_detail_bytes, fmt::to_string(kept.keep_launch ? 0 : kept.max_detail_bytes)},
       {names::plain_launch, as_text(kept.keep_launch)},
       {names::digest_all, as_text(options.digests == Digests::all ? std::optional(1) : std::nullopt)},
@@ -91,7 +99,7 @@ Program::Program(const Executable& executable, const RunOptions& options, std::f
       errors_(streams_ == Streams::captured ? base::make_pipe() : base::Pipe{}),
       parcels_(parcel_socket_count(options)),
       process_({.command = command_of(executable, options.arguments),
-                .environment = runtime_settings(executable, options),
+                .environment = runtime_settings(executable, options, parcels_),
                 .input = streams_ == Streams::captured ? input_.number() : STDIN_FILENO,
                 .output = output_.writer.number(),
                 .error = errors_.writer.is_open() ? errors_.writer.number() : STDERR_FILENO,
@@ -102,10 +110,9 @@ Program::Program(const Executable& executable, const RunOptions& options, std::f
 }
 
 std::map<int, int> Program::inherited_descriptors() const {
-  std::map<int, int> inherited{{records_descriptor, records_.writer.number()},
-                               {answers_descriptor, answers_.reader.number()}};
-  int number = first_parcel_descriptor;
-  for (const int descriptor : parcels_.sending_descriptors()) inherited[number++] = descriptor;
+  std::map<int, int> inherited = parcel_sockets(parcels_);
+  inherited[records_descriptor] = records_.writer.number();
+  inherited[answers_descriptor] = answers_.reader.number();
   return inherited;
 }
 

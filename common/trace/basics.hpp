@@ -56,10 +56,10 @@ bool passes_through(const auto& located, const SourceLocation& line) {
 // False for the headers of the toolkit, the system and Stridelab, and for Python's packages, which no finding should
 // point into.
 bool is_user_file(std::string_view path);
+inline bool is_python_file(std::string_view path) { return path.ends_with(".py"); }
 
 // The name of the parameter of a lambda that the build has put around a loop of the host code, to optimise it.
 inline constexpr std::string_view lifted_loop_mark = "__stridelab_loop";
-inline bool is_python_file(std::string_view path) { return path.ends_with(".py"); }
 
 enum class ScalarKind : uint8_t { unknown, signed_integer, unsigned_integer, floating, pointer, record };
 

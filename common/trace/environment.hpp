@@ -4,7 +4,7 @@
 namespace stridelab::trace::environment {
 
 inline constexpr const char* records = "STRIDELAB_RECORDS";  // the pipe or file to write to; unset: record nothing
-// These four are for digests. Without the first, every launch sends all its events.
+// These five are for digests. Without the first, every launch sends all its events.
 inline constexpr const char* answers = "STRIDELAB_ANSWERS";  // the pipe on which a digest is accepted or refused
 inline constexpr const char* parcels = "STRIDELAB_PARCELS";  // the descriptors of their sockets, with commas between
 inline constexpr const char* max_detail_bytes = "STRIDELAB_MAX_DETAIL_BYTES";

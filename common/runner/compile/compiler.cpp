@@ -148,8 +148,9 @@ void Compiler::compile_cuda(const std::vector<fs::path>& sources, const CommandL
 // the user wrote, and the optimiser does not get to choose a value for a variable that a loop has left unset.
 base::Finished Compiler::compile_host_side(const NvccPlan& plan, const fs::path& host_code) const {
   const CommandLine command = plan.compile_host + CommandLine{"-pipe"};
-  const std::string plain = optimizes_host_loops_ ? base::read_file(host_code) : "";
-  if (const auto optimized = optimizes_host_loops_ ? with_optimized_loops(plain) : std::nullopt) {
+  if (!optimizes_host_loops_) return execute({command}, plan);
+  const std::string plain = base::read_file(host_code);
+  if (const std::optional<std::string> optimized = with_optimized_loops(plain)) {
     base::write_atomically(host_code, *optimized);
     base::Finished quick = execute({command + CommandLine{"-Wuninitialized", "-Wmaybe-uninitialized"}}, plan);
     if (quick.status == 0 && quick.log.empty()) return quick;
